@@ -1,0 +1,72 @@
+import { type Druid, druidAt } from "../../druid/client";
+import { DruidUnavailable } from "../../druid/http";
+import type { ClusterManifest } from "../../model/cluster";
+import { digest } from "../../model/digest";
+import { slotStates } from "../../model/run";
+import { idsOf } from "../../model/segment";
+import { iso } from "../../model/span";
+import { scratchDatasource, scratchKillTask, scratchSpanOf, scratchTime } from "../../spec/census";
+import type { Db } from "../db/database";
+import { type Slots, slotsOf } from "./slots";
+
+/** What the poller keeps for one Druid cluster. */
+export interface Cluster {
+  druid: Druid;
+  slots: Slots;
+  /** Why it is down, as of the last probe. Spares each of its ingestions a timeout of its own. */
+  trouble: string | null;
+  probe(): Promise<void>;
+  /** Deletes censuses that a crash left behind, and the files of all that were dropped. */
+  sweepScratch(now: number): Promise<void>;
+}
+
+export function clusters(db: Db) {
+  const known = new Map<string, { version: string; cluster: Cluster }>();
+  return (manifest: ClusterManifest): Cluster => {
+    const version = digest(manifest);
+    const cached = known.get(manifest.name);
+    if (cached?.version === version) return cached.cluster;
+    const cluster = clusterOf(db, manifest);
+    known.set(manifest.name, { version, cluster });
+    return cluster;
+  };
+}
+
+const dayMs = 86_400_000;
+
+function clusterOf(db: Db, manifest: ClusterManifest): Cluster {
+  const druid = druidAt(manifest);
+  const ownRuns = () =>
+    db.run.count({ where: { state: { in: slotStates }, ingestion: { clusterName: manifest.name } } });
+  let isProbing = false;
+
+  const cluster: Cluster = {
+    druid,
+    slots: slotsOf({ slots: druid.slots, ownRuns, now: Date.now }),
+    trouble: null,
+
+    async probe() {
+      if (isProbing) return;
+      isProbing = true;
+      try {
+        await druid.slots();
+        await druid.rules(scratchDatasource);
+        await druid.servedSegments(scratchDatasource, [scratchSpanOf("")]);
+        cluster.trouble = null;
+      } catch (error) {
+        if (!(error instanceof DruidUnavailable)) throw error;
+        cluster.trouble = error.message;
+      } finally {
+        isProbing = false;
+      }
+    },
+
+    async sweepScratch(now) {
+      const used = await druid.usedSegments(scratchDatasource, [scratchTime]);
+      // A segment's version is the time at which its task began to write.
+      await druid.mark(scratchDatasource, idsOf(used.filter(({ version }) => version < iso(now - dayMs))), "Unused");
+      await druid.submit(scratchKillTask(`${scratchDatasource}-kill-${iso(now).slice(0, 13)}`, iso(now)));
+    },
+  };
+  return cluster;
+}

@@ -1,0 +1,43 @@
+import pLimit from "p-limit";
+import { headerName } from "../../model/column";
+import { HengeError } from "../../model/errors";
+import type { Partition } from "../../model/partition";
+import type { CensusRow } from "../../model/report";
+import { driftIn, type Glimpse, type Suspect, suspectsIn } from "../../plan/drift";
+import { watchedColumns } from "../../spec/census";
+import type { Recipe } from "../../spec/input";
+import { linesRecipe, rowsRecipe } from "../../spec/sample";
+import type { Pass } from "./pass";
+
+/** Has Druid's sampler show the start of each file in which a chosen column had no value. */
+export async function findDrift(
+  { ledger, druid, source }: Pass,
+  partition: Partition,
+  rows: CensusRow[],
+): Promise<ReturnType<typeof driftIn>> {
+  const { settings } = ledger.revision;
+  if (settings.source.kind !== "folders") return { absences: [], unreadable: null, samples: [] };
+  const { format } = settings.source;
+  const sample = (recipe: Recipe, numRows: number) =>
+    druid.sample(recipe, numRows).catch((error: unknown) => {
+      // The file went away after it was counted. The check before its load will see that.
+      if (error instanceof HengeError && error.code === "invalid") return [];
+      throw error;
+    });
+
+  const glimpseOf = async (suspect: Suspect): Promise<Glimpse> => {
+    const input = source.inputSource([suspect.file], partition);
+    const lines = await sample(linesRecipe(input), 3);
+    const parsed =
+      suspect.lines > 0 && suspect.valueless.length > 0 ? await sample(rowsRecipe(input, format), 100) : [];
+    return {
+      ...suspect,
+      firstLines: lines.map(({ input }) => String(input?.line ?? "")),
+      keys: [...new Set(parsed.flatMap(({ input }) => Object.keys(input ?? {}).map(headerName)))].filter(
+        (key) => !key.startsWith("__"),
+      ),
+    };
+  };
+  const columns = watchedColumns(settings);
+  return driftIn(await pLimit(4).map(suspectsIn(partition, rows, columns), glimpseOf), rows, columns, format);
+}

@@ -1,0 +1,141 @@
+import { countBy, sumBy } from "es-toolkit";
+import { type Druid, druidAt } from "../../druid/client";
+import { label, partitionsIn, periodAt } from "../../model/calendar";
+import type { ClusterManifest } from "../../model/cluster";
+import type { Row } from "../../model/column";
+import { HengeError } from "../../model/errors";
+import { parseManifests } from "../../model/manifest";
+import { type InputSource, segmentsOf } from "../../model/run";
+import type { Settings } from "../../model/settings";
+import { iso, overlaps, widen } from "../../model/span";
+import { count } from "../../model/words";
+import { storeOf } from "../../sources/stores";
+import { censusRecipe, scratchSpanOf } from "../../spec/census";
+import { loadRecipe, loadTask } from "../../spec/load";
+import { readRejection, verdicts } from "../../spec/verdict";
+import { proposed, within } from "../catalog/draft";
+import { type SampledPartition, sampleFolders, sampleRows } from "../catalog/sample";
+import type { Db } from "../db/database";
+import { clusterOf, connectionOf, settingsOf } from "../db/json";
+import type { Context } from "../henge";
+import { findIngestion } from "../ingestion/find";
+import { settle } from "./settle";
+
+/** What the newest revision would load. */
+export async function previewRevision({ db, actor }: Context, { name }: { name: string }) {
+  const ingestion = await findIngestion(db, actor, name);
+  const revision = await db.revision.findFirstOrThrow({
+    where: { ingestionId: ingestion.id },
+    orderBy: { number: "desc" },
+  });
+  const cluster = clusterOf(await db.cluster.findUniqueOrThrow({ where: { name: ingestion.clusterName } }));
+  return { name, revision: revision.number, ...(await preview(db, cluster, settingsOf(revision))) };
+}
+
+/** What a request would load, before it is made. */
+export async function previewManifest(context: Context, input: { manifest: unknown }) {
+  const [manifest] = parseManifests([input.manifest]);
+  if (manifest?.kind !== "Ingestion") throw new HengeError("invalid", "Only an ingestion has a preview.");
+  const { cluster, settings } = await within([0], settle(proposed(context, []), manifest));
+  return preview(context.db, cluster, settings);
+}
+
+/** Runs the census's and the load's own recipes through Druid's sampler, so that what is shown is what loads. */
+async function preview(db: Db, cluster: ClusterManifest, settings: Settings) {
+  const { inputSource, partition, problem } = await inputFor(db, cluster, settings);
+  const period = periodAt(settings, partition && settings.partitionSize !== "all" ? partition.time : settings.start);
+  const load = { inputSource, periods: [period], clean: false, unparseable: 0 };
+  const spec: unknown = loadTask("preview", settings, load);
+  const blank = { spec, sampledFrom: partition?.folder ?? null, rows: [] as Row[], estimate: null };
+  if (settings.source.kind === "folders" && !partition) return { ...blank, problems: problem ? [problem] : [] };
+
+  const druid = druidAt(cluster);
+  const stored = (await druid.sample(loadRecipe(settings, { ...load, periods: [] }), sampleRows)).flatMap(
+    ({ parsed }) => (parsed ? [parsed] : []),
+  );
+  const loadedRows = sumBy(stored, (row) => Number(row.count));
+  const { read, problems } = await judge(druid, settings, inputSource, partition);
+  return {
+    ...blank,
+    rows: stored.slice(0, 20).map((row) => shown(row, settings)),
+    problems: [...(problem ? [problem] : []), ...problems],
+    /** Of the sample only. A whole period usually rolls up further. */
+    estimate: {
+      sampledRows: read,
+      loadedRows,
+      storedRows: stored.length,
+      partitionBytes: partition ? sumBy(partition.files, ({ size }) => size) : null,
+    },
+  };
+}
+
+async function inputFor(db: Db, cluster: ClusterManifest, settings: Settings) {
+  const { source, start, end, partitionSize } = settings;
+  if (source.kind === "druid")
+    return { inputSource: segmentsOf(source.datasource, { start, end: end ?? Math.max(Date.now(), start + 1) }) };
+  const connection = connectionOf(await db.connection.findUniqueOrThrow({ where: { name: source.connection } }));
+  const {
+    partitions: [partition],
+    problem,
+  } = await sampleFolders(connection, cluster, source, partitionSize === "all" ? undefined : (end ?? undefined));
+  return {
+    inputSource: storeOf(connection).inputSource(partition?.files.filter(({ size }) => size > 0).slice(0, 20) ?? []),
+    partition,
+    problem,
+  };
+}
+
+async function judge(
+  druid: Druid,
+  settings: Settings,
+  inputSource: InputSource,
+  partition: SampledPartition | undefined,
+) {
+  const sampled = await druid.sample(censusRecipe(settings, inputSource, scratchSpanOf("preview")), sampleRows);
+  const counted = sampled.flatMap(({ parsed }) =>
+    parsed && parsed.verdict !== verdicts.blank
+      ? { verdict: String(parsed.verdict), period: Number(parsed.period), lines: Number(parsed.lines) }
+      : [],
+  );
+  const broken = sampled.filter(({ error }) => error && !error.includes("row [] into"));
+  const read = sumBy(counted, ({ lines }) => lines) + broken.length;
+  const of = (lines: number) => `${lines} of ${count(read, "sampled row")}`;
+
+  const rejections = counted
+    .flatMap(({ verdict, lines }) => (verdict.startsWith(verdicts.rejected) ? Array<string>(lines).fill(verdict) : []))
+    .map(readRejection);
+  const problems = Object.entries(countBy(rejections, ({ why }) => why)).map(
+    ([why, lines]) =>
+      `${of(lines)} would be rejected: ${why}. For example: ${rejections.find((each) => each.why === why)?.text}`,
+  );
+  if (broken[0]) problems.push(`${of(broken.length)} cannot be parsed. For example: ${broken[0].error?.slice(0, 300)}`);
+  if (read > 0 && counted.every(({ verdict }) => verdict === verdicts.filtered))
+    problems.push("The filter keeps none of the sampled rows.");
+
+  const [first, ...others] = counted
+    .filter(({ verdict }) => verdict === verdicts.loaded)
+    .map(({ period }) => periodAt(settings, period));
+  const [span] = partition ? partitionsIn(settings, { start: partition.time, end: partition.time + 1 }) : [];
+  if (first && span && ![first, ...others].some((period) => overlaps(period, widen(span, settings.lateness)))) {
+    const dated = label(first.start, settings.zone, settings.periodSize);
+    problems.push(
+      `The rows of ${partition?.folder} read as ${dated}, far from the partition's own time. Check the time format.`,
+    );
+  }
+  return { read, problems };
+}
+
+/** Sketches are bytes, and a first or last value is stored beside its time. */
+function shown(row: Row, { dimensions, metrics }: Settings): Row {
+  const cellOf = ({ name, type }: Settings["metrics"][number]) => {
+    const value = row[name] ?? null;
+    if (type === "distinct" || type === "quantiles") return "(sketch)";
+    return typeof value === "object" && value && "rhs" in value ? value.rhs : value;
+  };
+  return {
+    __time: iso(Number(row.__time)),
+    ...Object.fromEntries(dimensions.map(({ name }) => [name, row[name] ?? null])),
+    count: row.count,
+    ...Object.fromEntries(metrics.map((metric) => [metric.name, cellOf(metric)])),
+  };
+}
