@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import getPort from "get-port";
 import { init, serve } from "../../src/api/serve";
-import { note, table } from "../../src/cli/output";
+import { note, sections, table } from "../../src/cli/output";
 import { stopSignal } from "../../src/cli/signals";
 import { HengeError, messageOf } from "../../src/model/errors";
 import { lockDirectory } from "../../src/service/db/lock";
@@ -57,10 +57,14 @@ async function run(): Promise<void> {
       ["admin", adminEmail, admin.password],
       ["member", memberEmail, member.password],
     ];
-    console.log(`\nHenge is at ${url}\n\n${table(["ROLE", "EMAIL", "PASSWORD"], signIns)}\n`);
-    console.log(
-      `For \`npx henge\`, as the admin:\n  export HENGE_URL=${url} HENGE_API_KEY=${admin.apiKey}\n\nCtrl-C stops everything.`,
+    const cli = `For \`npx henge\`, as the admin:\n  export HENGE_URL=${url} HENGE_API_KEY=${admin.apiKey}`;
+    const welcome = sections(
+      `Henge is at ${url}`,
+      table(["ROLE", "EMAIL", "PASSWORD"], signIns),
+      cli,
+      "Ctrl-C stops everything.",
     );
+    process.stdout.write(`\n${welcome}\n`);
     while (await sleep(feedEveryMs, true, { signal }).catch(() => false)) await writeNextHour(root, since);
   } finally {
     await close();

@@ -23,7 +23,7 @@ const flights = {
 export async function seed(url: string, adminKey: string, sandboxYaml: string, clicksStart: string) {
   const admin = clientOf(url, adminKey);
   const sandbox = parseAllDocuments(await readFile(sandboxYaml, "utf8")).map((document): unknown => document.toJS());
-  await admin.catalog.apply.mutate({ manifests: sandbox });
+  await admin.catalog.put.mutate({ manifests: sandbox });
   const credentials = await admin.people.add.mutate({ email: memberEmail, role: "member", team: "analytics" });
 
   const january = { ...flights, name: "flights_january", end: "2001-02-01" };
@@ -45,7 +45,7 @@ export async function seed(url: string, adminKey: string, sandboxYaml: string, c
       { name: "users", type: "distinct", column: "user_id" },
     ],
   };
-  await clientOf(url, credentials.apiKey).catalog.apply.mutate({
+  await clientOf(url, credentials.apiKey).catalog.put.mutate({
     manifests: [flightsDataset, clicksDataset, january, all, clicks],
   });
   for (const { name } of [clicks, january]) await admin.requests.approve.mutate({ name, revision: 1 });

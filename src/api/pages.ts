@@ -1,3 +1,4 @@
+import { Console } from "node:console";
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
@@ -10,6 +11,8 @@ import type { Handler } from "./server";
 export async function openPages(): Promise<Handler> {
   if (!existsSync(join(packageRoot, ".next", "BUILD_ID")))
     throw new HengeError("unavailable", "The pages are not built. Run `npm run build`.");
+  // Next.js logs to the console even when quiet, and standard output is for results.
+  globalThis.console = new Console(process.stderr);
   const createApp: typeof next = createRequire(import.meta.url)("next");
   const app = createApp({ dir: packageRoot, quiet: true });
   await app.prepare();

@@ -40,7 +40,7 @@ export const appRouter = router({
   }),
 
   catalog: router({
-    apply: signedIn
+    put: signedIn
       .input(z.strictObject({ manifests: z.array(z.unknown()).max(1000), dryRun: flag }))
       .mutation(({ ctx, input }) => applyManifests(ctx, input)),
     get: signedIn

@@ -22,7 +22,7 @@ export function addCatalogCommands(program: Command): void {
       const { readManifestFile } = await import("./manifest-file");
       const { manifests, locate } = await readManifestFile(options.file);
       const outcomes = await api()
-        .catalog.apply.mutate({ manifests, dryRun: options.dryRun })
+        .catalog.put.mutate({ manifests, dryRun: options.dryRun })
         .catch((error: unknown) => {
           const problems = isTRPCClientError<AppRouter>(error) && error.data?.problems;
           throw problems

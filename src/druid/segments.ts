@@ -63,13 +63,16 @@ export function segments(call: Call) {
         );
     },
 
-    /** False once a kill task has deleted it. */
-    async segmentExists(datasource: string, id: string): Promise<boolean> {
+    /**
+     * The ids of the segments inside `span` that are unused and that no kill task has deleted. Asking after one segment
+     * will not do: that answers from a cache, and finds nothing in a datasource that has no used segment.
+     */
+    async unusedSegmentIds(datasource: string, span: Span): Promise<string[]> {
       const reply = await call(
         "coordinator",
-        `${metadata(datasource)}/segments/${encodeURIComponent(id)}?includeUnused=true`,
+        `${metadata(datasource)}/unusedSegments?interval=${intervalOf(span).replace("/", "_")}`,
       );
-      return reply.status !== 404 && reply.as(z.object({ identifier: z.string() })).identifier === id;
+      return reply.as(z.array(z.object({ dataSegment: segment }))).map(({ dataSegment }) => dataSegment.id);
     },
 
     async mark(datasource: string, segmentIds: string[], as: "Used" | "Unused"): Promise<void> {

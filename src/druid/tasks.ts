@@ -29,12 +29,14 @@ function lineOf({ input, details: [message = ""] }: z.infer<typeof event>): Unpa
   return uri ? [{ file: decodeURIComponent(new URL(uri).pathname), line: Number(line), text: input ?? "" }] : [];
 }
 
+const withoutStack = (error: string) => error.replace(/\n\t.*/g, "").trim();
+
 export function tasks(call: Call) {
   const taskStatus = async (id: string): Promise<TaskStatus> => {
     const reply = await call("overlord", `${OV}/task/${id}/status`);
     if (reply.status === 404) return { state: "unknown" };
     const { statusCode, errorMsg } = reply.as(status).status;
-    if (statusCode === "FAILED") return { state: "failed", error: errorMsg ?? "Druid gave no reason" };
+    if (statusCode === "FAILED") return { state: "failed", error: withoutStack(errorMsg ?? "Druid gave no reason") };
     return { state: statusCode === "SUCCESS" ? "succeeded" : "running" };
   };
 
@@ -64,8 +66,17 @@ export function tasks(call: Call) {
           : report.safeParse(reply.as(z.unknown())).data?.ingestionStatsAndErrors.payload;
       if (!payload) return null;
       const { processed, processedWithError, unparseable } = payload.rowStats.buildSegments;
-      const unparsed = payload.unparseableEvents.buildSegments?.flatMap(lineOf) ?? [];
-      return { stored: processed + processedWithError, unparseable, unparsed, error: payload.errorMsg ?? null };
+      const events = payload.unparseableEvents.buildSegments ?? [];
+      const unlocated = events
+        .filter((each) => lineOf(each).length === 0)
+        .map(({ details }) => details.join(" ").slice(0, 300));
+      return {
+        stored: processed + processedWithError,
+        unparseable,
+        unparsed: events.flatMap(lineOf),
+        unlocated,
+        error: payload.errorMsg ?? null,
+      };
     },
   };
 }

@@ -23,12 +23,20 @@ export const roughly: Record<Size, number> = { hour: hourMs, day: 24 * hourMs, m
 
 export const local = (time: number, zone: string): DateTime => DateTime.fromMillis(time, { zone });
 
+export const unevenHours = (zone: string): string =>
+  `Clocks in ${zone} move by part of an hour in that range, so it cannot be divided into hours. Use days, or UTC.`;
+
 /** The local hours, days or months that overlap `span`. A day may last 23 or 25 hours. */
 function divide(size: Size, zone: string, span: Span): Span[] {
   const spans: Span[] = [];
-  let at = local(span.start, zone).startOf(size);
+  // Where clocks go back to midnight, the day begins at the first of the two.
+  const floor = (time: DateTime) =>
+    (size === "hour" ? undefined : time.startOf(size).getPossibleOffsets()[0]) ?? time.startOf(size);
+  let at = floor(local(span.start, zone));
   while (at.toMillis() < span.end) {
-    const next = at.plus({ [size]: 1 }).startOf(size);
+    const next = floor(at.plus({ [size]: 1 }));
+    if (size === "hour" && next.toMillis() - at.toMillis() !== hourMs)
+      throw new HengeError("invalid", unevenHours(zone));
     spans.push({ start: at.toMillis(), end: next.toMillis() });
     at = next;
   }

@@ -14,6 +14,8 @@ export interface TaskReport {
   unparseable: number;
   /** The last of the unparseable lines, as many as the task was told to keep. */
   unparsed: UnparsedLine[];
+  /** Failures that name no line, such as a faulty header. Druid skips the whole file for one. */
+  unlocated: string[];
   /** In full. A task's status has only the start of it. */
   error: string | null;
 }

@@ -8,6 +8,7 @@ import {
   periodAt,
   roughly,
   type Size,
+  unevenHours,
 } from "./calendar";
 import { invalid, messageOf } from "./errors";
 import type { IngestionManifest } from "./ingestion";
@@ -81,5 +82,15 @@ export function resolveTiming(
   }
   const tooLong = spanCountProblem(calendar, Math.min(end ?? now, now) - start + 2 * lateness);
   if (tooLong) throw invalid(["start"], tooLong);
+  if (periodSize === "hour" || calendar.partitionSize === "hour") {
+    const minutesPast = (time: number) => (local(time, zone).offset + 24 * 60) % 60;
+    for (
+      let time = start;
+      time < (end === null ? now + 12 * roughly.month : Math.min(end, now) + roughly.month);
+      time += roughly.month
+    ) {
+      if (minutesPast(time) !== minutesPast(start)) throw invalid(["dataset"], unevenHours(zone));
+    }
+  }
   return { ...calendar, start, end, lateness, queryGranularity };
 }

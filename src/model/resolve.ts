@@ -1,4 +1,4 @@
-import { omit } from "es-toolkit";
+import { omit, uniq } from "es-toolkit";
 import type { Column } from "./column";
 import type { DatasetManifest, Folders, ValueType } from "./dataset";
 import { whyUnderivable } from "./derive";
@@ -15,13 +15,19 @@ export interface Facts extends Timing {
   source: Folders | Upstream;
   /** From Druid's sampler. Empty while there is nothing to sample. */
   columns: Column[];
+  /** The approved revision. What it learned of the columns outlives the files that it sampled. */
+  running?: Settings;
 }
 
 /** Pins a request: fills in every default and checks it against its dataset. Problems are relative to the manifest. */
 export function resolve(manifest: IngestionManifest, facts: Facts, now: number): Settings {
-  const { dataset, source, columns } = facts;
+  const { dataset, source, columns, running } = facts;
   const declared = [...Object.keys(dataset.columns ?? {}), ...(dataset.optionalColumns ?? [])];
-  const knownColumns = [...new Set([...columns.map(({ name }) => name), ...declared])];
+  const knownColumns = uniq([
+    ...columns.map(({ name }) => name),
+    ...declared,
+    ...(source.kind === "folders" ? (running?.knownColumns ?? []) : []),
+  ]);
   const requireColumn = (column: string, path: Problem["path"]) => {
     if (columns.length === 0 || knownColumns.includes(column)) return;
     const rare = source.kind === "folders" ? " If it is only rare, list it under the dataset's optionalColumns." : "";
@@ -68,6 +74,7 @@ export function resolve(manifest: IngestionManifest, facts: Facts, now: number):
     knownColumns,
     optionalColumns: [
       ...(dataset.optionalColumns ?? []),
+      ...(columns.length === 0 ? (running?.optionalColumns ?? []) : []),
       ...columns.filter(({ sparse }) => sparse).map(({ name }) => name),
     ],
     shape: digest([rows, source.kind === "folders" ? omit(source, ["ready"]) : source.datasource]),
@@ -102,6 +109,8 @@ function resolveMetric(typed: Omit<Metric, "valueType">, facts: Facts, path: Pro
   const declared = declaredType(facts, column);
   // A sample of whole numbers proves nothing about the next row, so only a declared long is kept as one.
   if (type !== "first" && type !== "last") return { ...metric, valueType: declared === "long" ? "long" : "double" };
+  const earlier = facts.running?.metrics.find((each) => each.type === type && each.column === column);
+  if (!declared && earlier) return { ...metric, valueType: earlier.valueType };
   const sampled = facts.columns.find(({ name }) => name === column)?.type ?? "unknown";
   if (!declared && sampled === "unknown") {
     throw invalid(

@@ -69,6 +69,8 @@ export interface Run {
   published: string | null;
   /** The segments that a rollback or undo has resolved to mark unused. */
   dropping: string[];
+  /** Since when the Broker has served the old segments again. */
+  restoredAt: number | null;
   /** The run that an undo takes back. */
   undoes: string | null;
   failure: { cause: "input-changed" | "wrong-sum" | "task"; error: string } | null;
@@ -94,6 +96,7 @@ export const newRun = (run: Pick<Run, "id" | "kind" | "revision"> & Partial<Run>
   periods: [],
   published: null,
   dropping: [],
+  restoredAt: null,
   undoes: null,
   failure: null,
   ...run,

@@ -82,7 +82,10 @@ export function undone(
 
 /** What Druid holds is no longer known, so nothing more is written there until someone decides. */
 export function stranded(run: Run, periods: Period[], error: string, now: number): Changes {
-  const failure = { cause: "task" as const, error: [run.failure?.error, error].filter(Boolean).join(" ") };
+  const failure = {
+    cause: "task" as const,
+    error: `${run.failure?.error ?? ""} It could not be taken back: ${error}`.trim(),
+  };
   const isUntouched = run.kind === "undo" && run.dropping.length === 0;
   return {
     runs: [moved({ ...run, failure }, "failed", now)],

@@ -93,7 +93,7 @@ export function plan({ revision, periods, partitions, openRuns, blocked, now }: 
   const planned = periods.map((period) => {
     const around = surroundingsOf(period);
     const decided = decide({ ...period, live: isLive(period, around) }, around);
-    return { ...decided, difference: differenceOf(decided, around) };
+    return { ...decided, live: decided.live && decided.state === "queued", difference: differenceOf(decided, around) };
   });
 
   const due = [...toCount].filter(({ start, retry }) => !counting.has(start) && (retry?.at ?? 0) <= now);

@@ -1,10 +1,26 @@
-import { groupBy, sumBy, uniq } from "es-toolkit";
+import { groupBy, memoize, sumBy, uniq } from "es-toolkit";
+import { periodAt } from "../model/calendar";
 import { type Census, emptyCensus, type Partition, type PeriodCount, type RejectedRow } from "../model/partition";
-import type { CensusRow, UnparsedLine } from "../model/report";
+import type { CensusRow, TaskReport, UnparsedLine } from "../model/report";
+import type { Settings } from "../model/settings";
 import { allTime } from "../model/span";
 import { verdicts } from "../spec/verdict";
 
 export const mostSamples = 20;
+
+/**
+ * Names each row's period as Henge does: Druid gives a day with two midnights two starts. Rows read from segments
+ * have no file, and their period stands for one.
+ */
+export function inPeriods(rows: CensusRow[], settings: Settings): CensusRow[] {
+  const startOf = memoize((time: number) =>
+    time < allTime.start || time >= allTime.end ? time : periodAt(settings, time).start,
+  );
+  return rows.map((row) => {
+    const period = settings.periodSize === "hour" ? row.period : startOf(row.period);
+    return { ...row, period, file: settings.source.kind === "druid" ? String(period) : row.file };
+  });
+}
 
 /** One partition's census, from its share of a task's output. */
 export function tally(
@@ -55,7 +71,9 @@ export const withCensus = (partition: Partition, census: Census): Partition => (
 });
 
 /** Adds the unparseable lines that a report counted and did not keep. Any of them may have been blank. */
-export function withUnsavedLines(census: Census, unsaved: number): Census {
+export function withUnsavedLines(census: Census, report: TaskReport): Census {
+  if (report.unlocated[0]) return { ...census, unreadable: `${report.unlocated[0]}.` };
+  const unsaved = report.unparseable - report.unparsed.length;
   if (unsaved === 0) return census;
   const unparseable = census.unparseable + unsaved;
   if (census.samples.length > 0)

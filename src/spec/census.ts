@@ -2,7 +2,7 @@ import { digest } from "../model/digest";
 import type { InputSource, Task } from "../model/run";
 import { chosenColumns, type Settings } from "../model/settings";
 import { intervalOf, type Span } from "../model/span";
-import { transform } from "./expression";
+import { literal, transform } from "./expression";
 import { type Recipe, readingOf, taskOf } from "./input";
 import { weightOfRow } from "./metrics";
 import { periodOfRow } from "./time";
@@ -36,7 +36,7 @@ export function censusRecipe(settings: Settings, inputSource: InputSource, scrat
     (column, index) => [`present_${index}`, `notnull(${raw(settings, column)})`] as const,
   );
   const sums = [["rows", weightOfRow(settings)] as const, ...present];
-  const file = settings.source.kind === "druid" ? `cast(${periodOfRow(settings)}, 'STRING')` : "__file_path";
+  const file = settings.source.kind === "druid" ? literal("segments") : "__file_path";
   return {
     io,
     dataSchema: {

@@ -5,6 +5,9 @@ const escaped = (text: string) =>
 
 export const literal = (text: string): string => `'${escaped(text)}'`;
 
+/** Druid's grammar wants a decimal point, and no plus sign in the exponent. */
+export const double = (value: number): string => `(${value.toExponential(16).replace("+", "")})`;
+
 export const identifier = (name: string): string => `"${escaped(name)}"`;
 
 /** The result of the first case whose test holds. */

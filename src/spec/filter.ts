@@ -1,13 +1,12 @@
 import type { Condition, Scalar } from "../model/ingestion";
 import type { Settings } from "../model/settings";
-import { all, any, literal, surely } from "./expression";
+import { all, any, double, literal, surely } from "./expression";
 import { asText, asType, isBlank, raw, readsJson } from "./values";
 
 function compare(settings: Settings, column: string, op: string, value: Scalar): string {
   const found = raw(settings, column);
   if (value === null) return isBlank(found);
-  if (typeof value === "number")
-    return surely(`${asType(found, "double")} ${op} ${value.toExponential().replace(/^(-?\d)e/, "$1.0e")}`);
+  if (typeof value === "number") return surely(`${asType(found, "double")} ${op} ${double(value)}`);
   // Expressions see JSON's true and false as 1 and 0.
   if (typeof value === "boolean" || (readsJson(settings) && op === "==" && /^(true|false)$/.test(value))) {
     const spellings = String(value) === "true" ? "true|1" : "false|0";

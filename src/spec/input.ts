@@ -1,8 +1,6 @@
 import type { Format } from "../model/dataset";
 import type { InputSource, Task } from "../model/run";
 import type { Settings } from "../model/settings";
-import { iso } from "../model/span";
-import { noTime } from "./time";
 
 /** Druid always splits values into lists at some character. This one is in no text. */
 const listDelimiter = "\uFFFF";
@@ -17,7 +15,7 @@ export function inputFormatOf({ type, delimiter = "," }: Format, renamed: { name
 }
 
 /** Time is set by a transform, which knows the zone and lets a bad time be counted in its own file. */
-export const noTimestamp = { column: "__none", missingValue: iso(noTime) };
+export const noTimestamp = { column: "__none", missingValue: "1970-01-01T00:00:00Z" };
 
 export const readingOf = (
   { source }: Settings,

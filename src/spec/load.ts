@@ -1,3 +1,4 @@
+import { local } from "../model/calendar";
 import type { InputSource, Task } from "../model/run";
 import type { Settings } from "../model/settings";
 import { intervalOf, merge, type Span } from "../model/span";
@@ -16,6 +17,14 @@ export interface Load {
   clean: boolean;
   /** The lines that the census could not parse. One more fails the task before it publishes. */
   unparseable: number;
+}
+
+/** Where clocks skip midnight, Druid starts every later day at one o'clock too. There each segment is spelled out. */
+function segmentsFor({ periodSize, zone }: Settings, periods: Span[]) {
+  const startsLate = periodSize !== "hour" && periods.some(({ start }) => local(start, zone).hour !== 0);
+  return startsLate
+    ? { type: "arbitrary", intervals: periods.map(intervalOf) }
+    : { segmentGranularity: granularityOf(periodSize, zone), intervals: merge(periods).map(intervalOf) };
 }
 
 export function loadRecipe(settings: Settings, { inputSource, periods, clean }: Omit<Load, "unparseable">): Recipe {
@@ -44,10 +53,9 @@ export function loadRecipe(settings: Settings, { inputSource, periods, clean }: 
       },
       metricsSpec: metrics.aggregators,
       granularitySpec: {
-        segmentGranularity: granularityOf(settings.periodSize, zone),
+        ...segmentsFor(settings, periods),
         queryGranularity: granularityOf(settings.queryGranularity, zone),
         rollup: settings.rollup,
-        intervals: merge(periods).map(intervalOf),
       },
       transformSpec: {
         transforms: [

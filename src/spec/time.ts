@@ -50,7 +50,7 @@ function timeOfPath({ path, zone }: Folders): string {
 const margin = 400 * 86_400_000;
 
 /** Stands for a time that cannot be read. No period holds it. */
-export const noTime = allTime.start - margin;
+const noTime = allTime.start - margin;
 
 /** As `timeOfRow`, but never null or so far out that Druid would fail on it. */
 export const boundedTimeOfRow = (settings: Settings): string =>

@@ -114,11 +114,6 @@ export async function openLedger(db: Db, id: string): Promise<(Ledger & { cluste
         })
       ).map(runOf),
 
-    async run(runId) {
-      const row = await db.run.findUnique({ where: { id: runId, ingestionId: id }, select: { record: true } });
-      return row && runOf(row);
-    },
-
     async write(changes): Promise<void> {
       const { opened, claimed } = changes;
       await db.$transaction(async (tx) => {

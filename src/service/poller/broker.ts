@@ -1,6 +1,5 @@
 import { isServed, type Segment } from "../../model/segment";
 import { byPeriod, type Span } from "../../model/span";
-import { granularityOf } from "../../spec/time";
 import type { Pass } from "./pass";
 
 /** The starts of the periods that the Broker answers from exactly these segments. */
@@ -21,10 +20,10 @@ export async function servedRows(
   periods: Span[],
   segments: Map<number, Segment[]>,
 ): Promise<Map<number, number>> {
-  const { datasource, periodSize, zone } = pass.ledger.revision.settings;
+  const { datasource, zone } = pass.ledger.revision.settings;
   const before = await servedPeriods(pass, periods, segments);
   if (before.size === 0) return new Map();
-  const rows = await pass.druid.rowsByPeriod(datasource, periods, granularityOf(periodSize, zone));
+  const rows = await pass.druid.rowsByPeriod(datasource, periods, zone);
   // A Historical that drops out in between would make a right load look wrong.
   const after = await servedPeriods(pass, periods, segments);
   return new Map([...before].filter((start) => after.has(start)).map((start) => [start, rows.get(start) ?? 0]));

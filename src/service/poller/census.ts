@@ -4,7 +4,7 @@ import type { CensusRow, TaskReport } from "../../model/report";
 import { retryAfter } from "../../model/retry";
 import { moved, type Run } from "../../model/run";
 import { idsOf } from "../../model/segment";
-import { mostSamples, tally, withCensus, withUnsavedLines } from "../../plan/tally";
+import { inPeriods, mostSamples, tally, withCensus, withUnsavedLines } from "../../plan/tally";
 import { scratchDatasource, scratchSpanOf, watchedColumns } from "../../spec/census";
 import { readRejection, verdicts } from "../../spec/verdict";
 import { findDrift } from "./drift";
@@ -29,10 +29,11 @@ export async function readCensus(pass: Pass, run: Run): Promise<undefined> {
   }
   const report = await druid.taskReport(run.id);
   if (!report) return;
-  const rows = await druid.censusRows(scratchDatasource, scratchSpanOf(run.id), watchedColumns(settings).length);
+  const output = await druid.censusRows(scratchDatasource, scratchSpanOf(run.id), watchedColumns(settings).length);
   // Until all of it is loaded, the Broker answers from part of it or none.
-  if (sumBy(rows, ({ lines }) => lines) !== report.stored) return;
+  if (sumBy(output, ({ lines }) => lines) !== report.stored) return;
 
+  const rows = inPeriods(output, settings);
   const { same, changed, stalled } = await recheck(pass, run);
   if (stalled) return stall(pass, run, stalled);
   const owners = new Map(same.flatMap(({ start, files }) => files.map(({ path }) => [path, start] as const)));
@@ -82,15 +83,11 @@ async function withFindings(
     ...rejected.map(({ file, verdict, lines }) => ({ file, ...readRejection(verdict), times: lines })),
     ...drift.samples,
   ];
-  return withUnsavedLines(
-    { ...census, ...drift, samples: samples.slice(0, mostSamples) },
-    report.unparseable - report.unparsed.length,
-  );
+  return withUnsavedLines({ ...census, ...drift, samples: samples.slice(0, mostSamples) }, report);
 }
 
 /** Exceptions that the same bytes will raise again. */
-const faultOfData =
-  /(ZipException|EOFException|CompressorException|CorruptedInputException|XZFormatException|ParseException|Duplicate column)[^\n]*/;
+const faultOfData = /(ZipException|EOFException|CompressorException|CorruptedInputException|XZFormatException)[^\n]*/;
 
 export async function censusFailed(pass: Pass, run: Run, error: string): Promise<undefined> {
   const { same } = await recheck(pass, run);

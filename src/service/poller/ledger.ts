@@ -48,7 +48,6 @@ export interface Ledger {
   /** The first time after `now` at which a backoff ends. */
   nextDue(now: number): Promise<number>;
   openRuns(): Promise<Run[]>;
-  run(id: string): Promise<Run | null>;
 
   /** All or nothing. Throws `Superseded` unless the ledger is still at `version`. */
   write(changes: Write): Promise<void>;

@@ -1,6 +1,7 @@
 import { label } from "../../model/calendar";
 import type { Run, RunPeriod } from "../../model/run";
 import { type Segment, visibleIn } from "../../model/segment";
+import { countMetric } from "../../model/settings";
 import { contains, startsOf } from "../../model/span";
 import { count } from "../../model/words";
 import { fellShort, succeeded } from "../../plan/conclude";
@@ -58,6 +59,10 @@ export async function verifyLoad(pass: Pass, run: Run): Promise<Run | undefined>
   if (rows.size < run.periods.length) return undefined;
 
   const revision = { number: run.revision, settings: await ledger.settingsOf(run.revision) };
+  const { datasource, dimensions, metrics } = revision.settings;
+  const columns = [countMetric, ...[...dimensions, ...metrics].map(({ name }) => name)];
+  if (run.periods.some(({ expected }) => expected > 0) && !(await pass.druid.isKnownToSql(datasource, columns)))
+    return undefined;
   await ledger.write(succeeded(run, await ledger.periodsAt(startsOf(run.periods)), revision, visible, pass.now()));
   return undefined;
 }

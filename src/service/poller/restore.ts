@@ -1,8 +1,8 @@
-import { difference, union } from "es-toolkit";
+import { difference, intersection, union } from "es-toolkit";
 import { isRetained } from "../../model/retention";
 import type { Run } from "../../model/run";
 import { idsOf } from "../../model/segment";
-import { startsOf } from "../../model/span";
+import { hullOf, startsOf } from "../../model/span";
 import { stranded, undone } from "../../plan/conclude";
 import { type Restoration, restoration } from "../../plan/restore";
 import { surroundingsIn } from "../../plan/surroundings";
@@ -19,13 +19,15 @@ export async function planRestoration({ ledger, druid, now }: Pass, run: Run): P
     isRetained(rules, period, now()) ? period : { ...period, before: { ...period.before, segments: [] } },
   );
   const planned = restoration({ ...run, periods }, await druid.usedSegments(datasource, periods));
-  if ("refused" in planned) return planned;
-  for (const { id } of planned.revive) {
-    if (!(await druid.segmentExists(datasource, id)))
-      return { refused: "Druid has since deleted the segments that the run replaced." };
-  }
-  return planned;
+  if ("refused" in planned || planned.revive.length === 0) return planned;
+  const gone = difference(idsOf(planned.revive), await druid.unusedSegmentIds(datasource, hullOf(planned.revive)));
+  // Another poller may have revived them since they were listed.
+  const isKilled = gone.length > 0 && difference(gone, idsOf(await druid.usedSegments(datasource, periods))).length > 0;
+  return isKilled ? { refused: "Druid has since deleted the segments that the run replaced." } : planned;
 }
+
+/** Druid unloads segments one by one, so old ones can show for a moment on their own way out. */
+const steadyMs = 1000;
 
 /** A rollback or an undo. It repeats until it sees the old segments both used and served. */
 export async function restore(pass: Pass, run: Run): Promise<undefined> {
@@ -34,6 +36,12 @@ export async function restore(pass: Pass, run: Run): Promise<undefined> {
   const planned = await planRestoration(pass, run);
   const periods = () => ledger.periodsAt(startsOf(run.periods));
   if ("refused" in planned) {
+    // Halfway, the periods have no rows at all. The run's own are better than none.
+    if (run.dropping.length > 0) {
+      await ledger.write({ runs: [run] });
+      const dropped = await druid.unusedSegmentIds(settings.datasource, hullOf(run.periods));
+      await druid.mark(settings.datasource, intersection(run.dropping, dropped), "Used");
+    }
     await ledger.write(stranded(run, await periods(), planned.refused, pass.now()));
     return;
   }
@@ -49,7 +57,10 @@ export async function restore(pass: Pass, run: Run): Promise<undefined> {
     return;
   }
 
-  if ((await servedPeriods(pass, run.periods, planned.visible)).size < run.periods.length) return;
+  const isServed = (await servedPeriods(pass, run.periods, planned.visible)).size === run.periods.length;
+  const restoredAt = isServed ? (run.restoredAt ?? pass.now()) : null;
+  if (restoredAt !== run.restoredAt) await ledger.write({ runs: [{ ...run, restoredAt }] });
+  if (restoredAt === null || pass.now() < restoredAt + steadyMs) return;
   if (run.kind !== "undo") return fallShort(pass, run);
   const restored = await periods();
   await ledger.write(

@@ -3,7 +3,7 @@ import { type Druid, druidAt } from "../../druid/client";
 import { label, partitionsIn, periodAt } from "../../model/calendar";
 import type { ClusterManifest } from "../../model/cluster";
 import type { Row } from "../../model/column";
-import { HengeError } from "../../model/errors";
+import { HengeError, messageOf } from "../../model/errors";
 import { parseManifests } from "../../model/manifest";
 import { type InputSource, segmentsOf } from "../../model/run";
 import type { Settings } from "../../model/settings";
@@ -50,11 +50,16 @@ async function preview(db: Db, cluster: ClusterManifest, settings: Settings) {
   if (settings.source.kind === "folders" && !partition) return { ...blank, problems: problem ? [problem] : [] };
 
   const druid = druidAt(cluster);
-  const stored = (await druid.sample(loadRecipe(settings, { ...load, periods: [] }), sampleRows)).flatMap(
-    ({ parsed }) => (parsed ? [parsed] : []),
-  );
-  const loadedRows = sumBy(stored, (row) => Number(row.count));
   const { read, problems } = await judge(druid, settings, inputSource, partition);
+  const sampled = await druid
+    .sample(loadRecipe(settings, { ...load, periods: [] }), sampleRows)
+    .catch((error: unknown) => {
+      if (!messageOf(error).includes("minTimestamp")) throw error;
+      problems.push("Some rows are dated before 1970. They would load, but Druid's sampler cannot show them.");
+      return [];
+    });
+  const stored = sampled.flatMap(({ parsed }) => (parsed ? [parsed] : []));
+  const loadedRows = sumBy(stored, (row) => Number(row.count));
   return {
     ...blank,
     rows: stored.slice(0, 20).map((row) => shown(row, settings)),

@@ -18,7 +18,12 @@ export async function settle(catalog: Proposed, manifest: IngestionManifest, loa
   const dataset = await find("Dataset", manifest.dataset, ["dataset"]);
   const cluster = await find("Cluster", manifest.cluster, ["cluster"]);
   const facts = await factsOf(catalog, dataset, cluster, { before: endOf(manifest, dataset.time?.zone), loaderOf });
-  const settings = resolve(manifest, facts, Date.now());
+  const running = await db.revision.findFirst({
+    where: { ingestion: { name: manifest.name }, state: "approved" },
+    orderBy: { number: "desc" },
+    include: { ingestion: true },
+  });
+  const settings = resolve(manifest, { ...facts, running: running ? settingsOf(running) : undefined }, Date.now());
 
   const { datasource } = settings;
   const key = [manifest.datasource ? "datasource" : "name"];
@@ -37,10 +42,6 @@ export async function settle(catalog: Proposed, manifest: IngestionManifest, loa
   }
   if (!owner?.claimed && (await isTaken(cluster, datasource))) throw invalid(key, takenMessage(datasource));
 
-  const running = await db.revision.findFirst({
-    where: { ingestion: { name: manifest.name }, state: "approved" },
-    include: { ingestion: true },
-  });
   if (running) {
     if (running.ingestion.clusterName !== cluster.name)
       throw invalid(["cluster"], "An ingestion's cluster is fixed once approved. Request a new ingestion.");

@@ -18,7 +18,7 @@ async function request(draft: Draft, isEdit: boolean): Promise<void> {
       `There is already an ingestion named ${draft.name}. Choose another name, or edit that one from its page.`,
     );
   }
-  const [outcome] = await client.catalog.apply.mutate({ manifests: [draft] });
+  const [outcome] = await client.catalog.put.mutate({ manifests: [draft] });
   if (outcome?.action === "unchanged")
     throw new Error(outcome.note ?? "Nothing has changed, so there is nothing to request.");
   queryClient.removeQueries(api.catalog.dataset.queryFilter());
