@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, realpath, writeFile } from "node:fs/promises";
+import { mkdir, realpath, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { type DruidOptions, druidJvms, druidPortNames } from "./druid/jvms";
@@ -21,6 +21,8 @@ export async function sandboxUp(folder: string, options: DruidOptions & Starting
   const dir = await realpath(folder);
   const jars = await jarsFor("druid", options);
   const partlyUp = launchedNames(dir).some((name) => runningPid(dir, name));
+  // It holds only which processes are alive, and would name dead ones until their sessions lapse.
+  if (!partlyUp) await rm(join(dir, "var", "zookeeper"), { recursive: true, force: true });
   const ports = await portsFor(dir, druidPortNames, partlyUp);
   const jvms = await druidJvms(dir, jars, ports, options);
   const missing = jvms.filter((jvm) => !runningPid(dir, jvm.name));

@@ -22,6 +22,8 @@ const contrast: CSSVariablesResolver = () => ({
   light: {
     "--mantine-color-dimmed": "#5c636a",
     "--mantine-color-error": "#c92a2a",
+    "--mantine-color-indigo-light-color": "#2b3f9f",
+    "--mantine-color-blue-light-color": "#14508a",
     "--mantine-color-green-light-color": "#1d662c",
     "--mantine-color-yellow-light-color": "#7a4a00",
     "--mantine-color-orange-light-color": "#9c3508",

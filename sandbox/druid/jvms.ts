@@ -54,7 +54,6 @@ const propertiesFor = (dir: string, ports: Ports): Properties => ({
   "lookup.enableLookupSyncOnStartup": false,
   "coordinator.asOverlord.enabled": true,
   "coordinator.asOverlord.overlordService": "druid/overlord",
-  "segmentCache.locations": JSON.stringify([{ path: "var/cache", maxSize: "5g" }]),
   "worker.capacity": 4,
   "worker.baseTaskDirs": JSON.stringify(["var/task"]),
   "indexer.runner.startPort": ports.tasks,
@@ -91,7 +90,11 @@ export async function druidJvms(dir: string, jars: string, ports: Ports, options
   const classpath = [join(packageRoot, "sandbox", "druid"), join(jars, "*")].join(delimiter);
   const java = [...javaFlags, `-Djava.io.tmpdir=${join(dir, "var", "tmp")}`, "-cp", classpath];
   const druid = (name: keyof Ports, role: string, flags: string[], readiness: string): Jvm => {
-    const own = { service: `druid/${role}`, plaintextPort: ports[name] };
+    // Any other process with a cache would take the Historical's segments for its own.
+    const cache = role === "historical" && {
+      "segmentCache.locations": JSON.stringify([{ path: "var/cache", maxSize: "5g" }]),
+    };
+    const own = { service: `druid/${role}`, plaintextPort: ports[name], ...cache };
     const properties = Object.entries({ ...propertiesFor(dir, ports), ...own, ...options.properties });
     const defines = properties.map(([key, value]) => `-Ddruid.${key}=${value}`);
     return {

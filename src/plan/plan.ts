@@ -67,7 +67,9 @@ export function plan({ revision, periods, partitions, openRuns, blocked, now }: 
     if (need.next === "census") {
       for (const partition of need.partitions) toCount.add(partition);
       const started = need.partitions.find(({ start }) => counting.has(start));
-      return inState(period, ready, blocked ?? (started ? { for: "census", folder: started.folder } : { for: "slot" }));
+      const retries = need.partitions.flatMap(({ retry }) => (retry && retry.at > now ? retry.at : []));
+      const wait: Wait = blocked ?? (started ? { for: "census", folder: started.folder } : { for: "slot" });
+      return inState(period, ready, wait, retries.length > 0 ? Math.min(...retries) : null);
     }
     const { inputs, rows } = need.next === "load" ? need : need.entry;
     if (rows === 0 && !period.entry?.rows && ready === "queued") {

@@ -72,7 +72,7 @@ export const withCensus = (partition: Partition, census: Census): Partition => (
 
 /** Adds the unparseable lines that a report counted and did not keep. Any of them may have been blank. */
 export function withUnsavedLines(census: Census, report: TaskReport): Census {
-  if (report.unlocated[0]) return { ...census, unreadable: `${report.unlocated[0]}.` };
+  if (report.unlocated[0]) return { ...census, unreadable: census.unreadable ?? `${report.unlocated[0]}.` };
   const unsaved = report.unparseable - report.unparsed.length;
   if (unsaved === 0) return census;
   const unparseable = census.unparseable + unsaved;

@@ -171,8 +171,9 @@ describe.concurrent("undo", () => {
     const s = henge.scenario(options);
     await s.write("2026/03/01", rowsAt(day, 10));
     const first = (await s.approve()).periods[0].run;
+    const [{ version: oldest }] = await henge.druid.segments(s.name);
     await s.write("2026/03/01", rowsAt(day, 12));
-    return { s, first, second: (await s.sync()).periods[0].run };
+    return { s, first, oldest, second: (await s.sync()).periods[0].run };
   }
 
   test("restores what a run replaced, and holds the period until its input changes", async () => {
@@ -205,8 +206,7 @@ describe.concurrent("undo", () => {
   });
 
   test("is refused once Druid has deleted the old segments", async () => {
-    const { s, second } = await loadedTwice();
-    const [oldest] = (await henge.druid.segments(s.name)).map(({ version }) => version).sort();
+    const { s, second, oldest } = await loadedTwice();
     await henge.druid.markUnused(s.name, `${day}/${next}`, [oldest]);
     await henge.druid.run({ type: "kill", dataSource: s.name, interval: `${day}/${next}` });
     await expect(s.undo(second)).rejects.toThrow("deleted the segments that the run replaced");

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import axios from "axios";
 import { sandboxDown, sandboxUp } from "../../sandbox/sandbox";
 
 /** HENGE_TEST_SANDBOX names a sandbox to use and leave running, which saves its start on each run. */
@@ -10,6 +11,8 @@ export default async function setup(project) {
   const dir = kept ?? (await mkdtemp(join(tmpdir(), "henge-sandbox-")));
   if (!kept) stopWithThisProcess(dir);
   const urls = await sandboxUp(dir, { progress: console.log, signal: new AbortController().signal });
+  // A Coordinator retires replaced segments only once it has been up for 15 minutes. Undo must cope with one that has.
+  await axios.post(`${urls.coordinator}/druid/coordinator/v1/config`, { millisToWaitBeforeDeleting: 1 });
   project.provide("sandbox", { dir, urls });
   return async () => {
     if (kept) return;

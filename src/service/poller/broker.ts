@@ -21,6 +21,7 @@ export async function servedRows(
   segments: Map<number, Segment[]>,
 ): Promise<Map<number, number>> {
   const { datasource, zone } = pass.ledger.revision.settings;
+  if (periods.length === 0) return new Map();
   const before = await servedPeriods(pass, periods, segments);
   if (before.size === 0) return new Map();
   const rows = await pass.druid.rowsByPeriod(datasource, periods, zone);

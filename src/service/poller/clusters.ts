@@ -65,7 +65,7 @@ function clusterOf(db: Db, manifest: ClusterManifest): Cluster {
       const used = await druid.usedSegments(scratchDatasource, [scratchTime]);
       // A segment's version is the time at which its task began to write.
       await druid.mark(scratchDatasource, idsOf(used.filter(({ version }) => version < iso(now - dayMs))), "Unused");
-      await druid.submit(scratchKillTask(`${scratchDatasource}-kill-${iso(now).slice(0, 13)}`, iso(now)));
+      await druid.submit(scratchKillTask(`${scratchDatasource}-kill-${now}`, iso(now)));
     },
   };
   return cluster;

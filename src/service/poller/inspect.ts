@@ -18,7 +18,7 @@ export async function inspect(pass: Pass, periods: Period[]) {
     withRetention(period, isRetained(rules, period, pass.now()), segmentsOf(period)),
   );
   const differing = aged.filter((period) => !period.expired && !matchesLedger(period, segmentsOf(period)));
-  const rows = differing.length > 0 ? await servedRows(pass, differing, visible) : new Map<number, number>();
+  const rows = await servedRows(pass, differing, visible);
   const seen = aged.map((period) => {
     const found = rows.get(period.start);
     return found === undefined ? period : withOtherSegments(period, segmentsOf(period), found, ledger.revision);
@@ -41,12 +41,15 @@ export async function inspect(pass: Pass, periods: Period[]) {
   };
 }
 
-export async function inspectAll(pass: Pass, span: Span = allTime): Promise<void> {
+/** Returns the periods that could not be judged yet. */
+export async function inspectAll(pass: Pass, span: Span = allTime): Promise<Period[]> {
+  const undecided: Period[] = [];
   let from = span.start;
   while (from < span.end) {
     const page = await pass.ledger.periodsIn({ start: from, end: span.end }, 2000);
     const idle = page.filter(({ state }) => state !== "running");
-    if (idle.length > 0) await inspect(pass, idle);
+    if (idle.length > 0) undecided.push(...(await inspect(pass, idle)).undecided);
     from = page.at(-1)?.end ?? span.end;
   }
+  return undecided;
 }

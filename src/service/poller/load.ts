@@ -28,7 +28,13 @@ export async function loadEnded(pass: Pass, ended: Run, error: string | null): P
 
   if (error !== null) {
     const failed: Run = { ...run, failure: { cause: "task", error } };
-    return fresh.length > 0 ? move(pass, failed, "restoring") : fallShort(pass, failed);
+    if (fresh.length > 0) return move(pass, failed, "restoring");
+    // A coarser segment made meanwhile may be of the old rows or of the task's. Only their number can tell.
+    const merged = run.periods.filter((period) => freshIn(visible, period).length > 0);
+    const rows = await servedRows(pass, merged, visible);
+    if (rows.size < merged.length) return undefined;
+    const isAsBefore = merged.every(({ start, before }) => rows.get(start) === (before.entry?.rows ?? 0));
+    return isAsBefore ? fallShort(pass, failed) : move(pass, failed, "restoring");
   }
   const { changed, stalled } = await recheck(pass, run);
   if (stalled) return stall(pass, run, stalled);

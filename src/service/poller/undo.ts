@@ -17,10 +17,12 @@ export async function draftUndo(pass: Pass, target: Run): Promise<Run> {
   if (target.state !== "succeeded")
     throw refuse(`it is ${target.state}, and only a run that succeeded has anything to undo.`);
 
-  await inspectAll(pass, hullOf(target.periods));
+  const undecided = startsOf(await inspectAll(pass, hullOf(target.periods)));
   for (const { start, state, entry, hold, expired } of await ledger.periodsAt(startsOf(target.periods))) {
     const period = label(start, zone, periodSize);
     if (state === "running") throw refuse(`a later run is open on ${period}.`);
+    if (undecided.includes(start))
+      throw refuse(`${period} has new segments that Druid is still loading. Try again shortly.`);
     if (expired) throw refuse(`${period} has expired.`);
     if (entry?.run === target.id && hold?.by !== "failed-rollback") continue;
     if (hold?.by === "undo" && hold.run === target.id) throw refuse("it has been undone already.");

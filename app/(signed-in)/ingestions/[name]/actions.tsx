@@ -28,7 +28,7 @@ export function Actions({ status }: { status: Status }) {
         Backfill
       </Action>
       <Action
-        whyNot={whyNot.reindex ?? (counts.outdated || counts.failed ? null : "No period is outdated.")}
+        whyNot={whyNot.reindex ?? (counts.outdated || status.revision > 1 ? null : "No period is outdated.")}
         onClick={() => setDialog("reindex")}
       >
         Reindex
