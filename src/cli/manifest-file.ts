@@ -28,7 +28,12 @@ export async function readManifestFile(file: string): Promise<ManifestFile> {
   const at = (offset: number) => `${shown}:${lineCounter.linePos(offset).line}`;
   const documents = parseAllDocuments(source, { lineCounter, prettyErrors: false, merge: true });
   const [error] = documents.flatMap((document) => document.errors);
-  if (error) throw new HengeError("invalid", `${at(error.pos[0])}: ${error.message}.`);
+  if (error) {
+    // With escapes, since the cause is often a character that cannot be seen.
+    const line = source.split("\n")[lineCounter.linePos(error.pos[0]).line - 1] ?? "";
+    const visible = JSON.stringify(line.slice(0, 80)).replaceAll("\u00a0", "<no-break space>");
+    throw new HengeError("invalid", `${at(error.pos[0])}: ${error.message}. The line reads ${visible}`);
+  }
 
   const found = documents.flatMap((document) => {
     const value: unknown = document.toJS();

@@ -43,6 +43,7 @@ const typeWords: Record<string, string> = {
 const inPlainWords: z.core.$ZodErrorMap = (issue) => {
   switch (issue.code) {
     case "invalid_type":
+      if (issue.input === null) return "This has no value. Give one, or remove the key.";
       return `This should be ${typeWords[issue.expected] ?? issue.expected}.`;
     case "invalid_value":
       return `"${issue.input}" is not allowed here. ${suggest(String(issue.input), issue.values.map(String))}`;

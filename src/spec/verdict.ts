@@ -47,17 +47,24 @@ function spellingChecks(settings: Settings): Check[] {
   });
 }
 
-/** The tests that a line of CSV is blank, and that Druid has split it wrongly. */
-function csvChecks(settings: Settings): { blank: string[]; split: Check[] } {
+/** The tests that a line of CSV is blank, and that Druid has misread it. */
+function csvChecks(settings: Settings): { blank: string[]; misread: Check[] } {
   const { source } = settings;
-  if (source.kind !== "folders" || source.format.type !== "csv") return { blank: [], split: [] };
+  if (source.kind !== "folders" || source.format.type !== "csv") return { blank: [], misread: [] };
   const values = [...new Set([...chosenColumns(settings), ...settings.knownColumns])].map((name) =>
     raw(settings, name),
   );
   const blank = [all(values.map(isBlank))];
-  if ((source.format.delimiter ?? ",") === ",") return { blank, split: [] };
+  // Druid puts U+FFFD for bytes that are not UTF-8, as are the accents in a spreadsheet's plain "CSV".
+  const garbled = any(
+    chosenColumns(settings).map((name) =>
+      surely(`contains_string(${asText(raw(settings, name))}, ${literal("\uFFFD")})`),
+    ),
+  );
+  const misread: Check[] = [[garbled, "the file should be saved as UTF-8"]];
+  if ((source.format.delimiter ?? ",") === ",") return { blank, misread };
   const quoted = any(values.map((value) => surely(`left(${asText(value)}, 1) == ${literal('"')}`)));
-  return { blank, split: [[quoted, "quoted fields can be read only where the delimiter is a comma"]] };
+  return { blank, misread: [...misread, [quoted, "quoted fields can be read only where the delimiter is a comma"]] };
 }
 
 /** One of `verdicts`. With `explained`, a rejection goes on: the reason, a line break, and the row's chosen columns. */
@@ -75,11 +82,11 @@ export function verdictOfRow(settings: Settings, { explained }: { explained: boo
   const measured = settings.metrics.flatMap(({ column, type, valueType }) =>
     type === "count" || isStoredMetric(settings, column) ? [] : { column, type: valueType },
   );
-  const { blank, split } = csvChecks(settings);
+  const { blank, misread } = csvChecks(settings);
   return firstOf(
     [
       ...blank.map((test): [string, string] => [test, literal(verdicts.blank)]),
-      ...[...split, ...spellingChecks(settings), ...typeChecks(settings, compared)].map(reject),
+      ...[...misread, ...spellingChecks(settings), ...typeChecks(settings, compared)].map(reject),
       // Before the other checks: what is wrong with a row that nobody wants does not matter.
       [`!${passesFilter(settings)}`, literal(verdicts.filtered)],
       ...[...timeChecks(settings), ...typeChecks(settings, [...settings.dimensions, ...measured])].map(reject),

@@ -136,6 +136,7 @@ describe.concurrent("bad input", () => {
     ["carriage returns alone", `ts,country,amount\r${day},US,1\r${day},US,1\r`, "several rows on one line"],
     ["a quoted line break", `ts,country,amount\n${day},"U\nS",1\n${day},US,1\n`, "rejected row"],
     ["a repeated column", `ts,country,amount,amount\n${day},US,1,2\n`, "amount"],
+    ["accents in Latin-1", Buffer.from(`ts,country,amount\n${day},Curaçao,1\n`, "latin1"), "saved as UTF-8"],
     ["only a header", "ts,country,amount\n", "The input is empty"],
   ])("CSV with %s names the cause", async (_, text, cause) => {
     expect((await rewritten({ "a.csv": text }, csv, goodCsv)).reason).toContain(cause);

@@ -23,8 +23,8 @@ import { scheduler } from "./scheduler";
 const start = Date.UTC(2026, 2, 1);
 const datasource = "clicks";
 
-/** Tasks may read this many times what was written, for each partition in a period. */
-const readBound = 16;
+/** Tasks may read this many times what was written. */
+const readBound = 8;
 
 /** Plays one seeded history of faults through the real planner and state machine, and throws if a promise breaks. */
 export async function playHistory(seed) {
@@ -305,7 +305,7 @@ export async function playHistory(seed) {
 
   if (pollers === 1) assert.equal(druid.counters.repeatedSubmits, 0, "a task was submitted twice");
   const readRatio = druid.counters.bytesRead / source.counters.bytesWritten;
-  assert(readRatio <= readBound * (isDaily ? 2 : 1), `tasks read ${readRatio.toFixed(1)} times what was written`);
+  assert(readRatio <= readBound, `tasks read ${readRatio.toFixed(1)} times what was written`);
   const runs = [...ledger.runs.values()];
   const count = (test) => runs.filter(test).length;
   return {

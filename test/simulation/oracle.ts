@@ -13,6 +13,7 @@ const covers = ({ start, end }, time) => start <= time && time < end;
 export function oracle({ datasource, druid, ledger, partitions }) {
   /** By period start: the rows that it was last seen to hold at rest, and what people have done to it since. */
   const settled = new Map();
+  const lastRun = new Map();
   const mayLose = new Set();
   const erasedByHand = new Set();
 
@@ -68,6 +69,9 @@ export function oracle({ datasource, druid, ledger, partitions }) {
           if (run.state !== "succeeded" || run.kind === "undo") {
             if (before.hold?.by !== "failed-rollback")
               assert.equal(rows.length, period.entry?.rows ?? 0, `${run.id} left ${iso(period.start)} changed`);
+            if (run.kind === "undo" && run.state === "succeeded") {
+              assert.equal(lastRun.get(period.start).pop(), run.undoes, `${run.id} undid more than one run`);
+            }
             if (run.kind === "undo") settled.set(period.start, rows);
             continue;
           }
@@ -79,6 +83,7 @@ export function oracle({ datasource, druid, ledger, partitions }) {
           );
           assert.equal(rows.length, period.entry.rows, `${iso(period.start)} turned green with the wrong count`);
           checkContent(period, rows);
+          lastRun.set(period.start, [...(lastRun.get(period.start) ?? []), run.id]);
           mayLose.delete(period.start);
         }
       }
@@ -94,6 +99,7 @@ export function oracle({ datasource, druid, ledger, partitions }) {
         assert(!["queued", "running"].includes(state), `${name} never came to rest`);
         assert.equal(rows.length, entry?.rows ?? 0, `${name} does not hold what the ledger says`);
         const isGreen = ["loaded", "empty", "outdated"].includes(state);
+        if (period.hold?.by === "outside") assert(mayLose.has(period.start), `${name} is held, and nobody touched it`);
         if (!isGreen) assert(period.wait, `${name} has no reason`);
 
         const isSound = related(period).every(

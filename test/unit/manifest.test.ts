@@ -66,6 +66,8 @@ describe("a manifest's error names the file, the line and the key", () => {
     ['"ad-clicks/', '"../ad-clicks/', 'cannot use ".."'],
     ['"ad-clicks/', '"/etc/', "Leave out the root"],
     ["start: 2026-03-01", "start: 2026-03-01\nstart: 2026-04-01", "m.yaml:12: Map keys must be unique"],
+    ["cluster: sandbox", "cluster:", "m.yaml:10: cluster: This has no value"],
+    ["cluster: sandbox", "cluster:\u00a0sandbox", 'reads "cluster:<no-break space>sandbox"'],
     ["  - {", "\t- {", "m.yaml:14: Tabs are not allowed"],
   ])("%j as %j", async (from, to, expected) => {
     expect(await read(clean.replace(from, to))).toContain(expected);

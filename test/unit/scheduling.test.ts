@@ -3,6 +3,7 @@ import { emptyCensus, unseenPartition } from "../../src/model/partition";
 import { newPeriod } from "../../src/model/period";
 import { plan } from "../../src/plan/plan";
 import { runLimits } from "../../src/plan/share";
+import { metered } from "../../src/service/poller/connections";
 import { slotsOf } from "../../src/service/poller/slots";
 import { folderSource } from "../../src/sources/folders";
 import { modelStore } from "../simulation/model-store";
@@ -75,4 +76,22 @@ test("a year of missing hours costs a few listings, not one each", async () => {
     { folder: "/2026/03/01/05", lacking: null },
   ]);
   expect(listings).toBe(4);
+});
+
+test("ingestions share a listing that is new to them, within the connection's budget", async () => {
+  let listings = 0;
+  const store = metered({ list: async () => [++listings] }, 4);
+  const before = performance.now();
+  await Promise.resolve();
+  expect([await store.since(before).list("a"), await store.since(before).list("a"), store.hasSpare()]).toEqual([
+    [1],
+    [1],
+    true,
+  ]);
+  expect([await store.since(performance.now()).list("a"), await store.list("a"), await store.list("a")]).toEqual([
+    [2],
+    [3],
+    [4],
+  ]);
+  expect(store.hasSpare()).toBe(false);
 });

@@ -1,12 +1,12 @@
 import { type Druid, druidAt } from "../../druid/client";
 import { DruidUnavailable } from "../../druid/http";
 import type { ClusterManifest } from "../../model/cluster";
-import { digest } from "../../model/digest";
 import { slotStates } from "../../model/run";
 import { idsOf } from "../../model/segment";
 import { iso } from "../../model/span";
 import { scratchDatasource, scratchKillTask, scratchSpanOf, scratchTime } from "../../spec/census";
 import type { Db } from "../db/database";
+import { perManifest } from "./per-manifest";
 import { type Slots, slotsOf } from "./slots";
 
 /** What the poller keeps for one Druid cluster. */
@@ -20,17 +20,7 @@ export interface Cluster {
   sweepScratch(now: number): Promise<void>;
 }
 
-export function clusters(db: Db) {
-  const known = new Map<string, { version: string; cluster: Cluster }>();
-  return (manifest: ClusterManifest): Cluster => {
-    const version = digest(manifest);
-    const cached = known.get(manifest.name);
-    if (cached?.version === version) return cached.cluster;
-    const cluster = clusterOf(db, manifest);
-    known.set(manifest.name, { version, cluster });
-    return cluster;
-  };
-}
+export const clusters = (db: Db) => perManifest((manifest: ClusterManifest) => clusterOf(db, manifest));
 
 const dayMs = 86_400_000;
 

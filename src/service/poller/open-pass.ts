@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { hullOf, overlaps } from "../../model/span";
-import { druidSource } from "../../sources/druid/source";
+import { type Changes, druidSource } from "../../sources/druid/source";
 import { folderSource } from "../../sources/folders";
 import type { Source } from "../../sources/source";
 import type { Db } from "../db/database";
@@ -12,6 +12,8 @@ import type { Pass } from "./pass";
 
 export interface OpenPass extends Pass {
   cluster: Cluster;
+  /** As `source`, but sharing the listings that other ingestions have made since `time`. */
+  sourceSince(time: number): Source;
   hasSpareBudget(): boolean;
 }
 
@@ -19,16 +21,13 @@ export interface OpenPass extends Pass {
 export function passOpener(db: Db) {
   const [clusterFor, storeFor] = [clusters(db), connections()];
 
-  async function upstreamOf(clusterName: string, datasource: string, cluster: Cluster) {
+  async function upstreamOf(clusterName: string, datasource: string, cluster: Cluster): Promise<Changes> {
     const owner = await db.ingestion.findUnique({
       where: { clusterName_datasource: { clusterName, datasource } },
       select: { id: true },
     });
     const ledger = owner && (await openLedger(db, owner.id));
-    if (!ledger)
-      return { segments: (spans) => cluster.druid.usedSegments(datasource, spans) } satisfies Parameters<
-        typeof druidSource
-      >[2];
+    if (!ledger) return { segments: (spans) => cluster.druid.usedSegments(datasource, spans) };
     const end = ledger.revision.settings.end ?? Infinity;
     return {
       async periods(spans) {
@@ -38,7 +37,7 @@ export function passOpener(db: Db) {
         return periods.filter((period) => overlaps(period, hull));
       },
       isComplete: (span) => (ledger.opened?.until ?? 0) >= Math.min(span.end, end),
-    } satisfies Parameters<typeof druidSource>[2];
+    };
   }
 
   /** Null if the ingestion is gone, or has no approved revision. */
@@ -60,7 +59,9 @@ export function passOpener(db: Db) {
       const store = storeFor(
         connectionOf(await db.connection.findUniqueOrThrow({ where: { name: settings.source.connection } })),
       );
-      return { ...common, source: folderSource(store, settings.source), hasSpareBudget: store.hasSpare };
+      const folders = settings.source;
+      const sourceSince = (time: number) => folderSource(store.since(time), folders);
+      return { ...common, source: folderSource(store, folders), sourceSince, hasSpareBudget: store.hasSpare };
     }
     const { datasource } = settings.source;
     const current = async () =>
@@ -69,7 +70,7 @@ export function passOpener(db: Db) {
       inputSource: (await current()).inputSource,
       list: async (spans) => (await current()).list(spans),
     };
-    return { ...common, source, hasSpareBudget: () => true };
+    return { ...common, source, sourceSince: () => source, hasSpareBudget: () => true };
   }
 
   return { openPass, clusterFor };

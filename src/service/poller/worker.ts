@@ -30,6 +30,7 @@ export function workerFor(
 ): Worker {
   const inTurn = pLimit(1);
   let planned: Planned | undefined;
+  let plannedAt = 0;
   let inspectedAt = 0;
   let failure: string | null = null;
   let follow: NodeJS.Timeout | undefined;
@@ -38,6 +39,7 @@ export function workerFor(
 
   async function finish(pass: OpenPass) {
     planned = await reconcile(pass, pass.cluster.trouble, planned);
+    plannedAt = performance.now();
     failure = null;
     clearTimeout(follow);
     if (planned.hasOpenRuns && !planned.trouble && !isStopped) follow = setTimeout(wake, followEveryMs);
@@ -48,7 +50,9 @@ export function workerFor(
     const pass = isStopped ? null : await open();
     if (!pass) return;
     if (pass.ledger.state === "retired") return finish(pass);
-    await look(pass, await nextLooks(pass.now(), pass.hasSpareBudget()));
+    // Another's listing will do only if it is newer than all that the ledger has seen.
+    const source = pass.ledger.version === planned?.version ? pass.sourceSince(plannedAt) : pass.source;
+    await look({ ...pass, source }, await nextLooks(pass.now(), pass.hasSpareBudget()));
     await finish(pass);
     if (pass.now() > inspectedAt + inspectEveryMs && pass.ledger.claimed && !pass.cluster.trouble) {
       await inspectAll(pass);
