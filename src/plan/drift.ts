@@ -1,7 +1,7 @@
 import { groupBy, sumBy } from "es-toolkit";
 import type { Format } from "../model/dataset";
 import type { Absence, Census, InputFile, Partition } from "../model/partition";
-import type { CensusRow } from "../model/report";
+import type { CensusRow, UnparsedLine } from "../model/report";
 
 /** A file that needs a closer look, since Druid reads a column that is not there as null and says nothing. */
 export interface Suspect {
@@ -25,6 +25,16 @@ export function suspectsIn({ files }: Partition, rows: CensusRow[], columns: str
 export interface Glimpse extends Suspect {
   firstLines: string[];
   keys: string[];
+}
+
+/** An archive of nothing is about this large at most. */
+const emptyArchiveBytes = 512;
+
+/** Druid skips a file that it cannot find, and says nothing. Of such a file a census has no line, good or bad. */
+export function wasSkipped({ file, lines, firstLines }: Glimpse, unparsed: UnparsedLine[], format: Format): boolean {
+  if (lines > 0 || unparsed.some((line) => line.file === file.path)) return false;
+  if (firstLines.length > 0) return firstLines.length > (format.type === "csv" ? 1 : 0);
+  return !/\.(gz|bz2|xz|zip|sz|zst)$/.test(file.path) || file.size > emptyArchiveBytes;
 }
 
 /** What the glimpses add to a partition's census. */

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { rename, rm } from "node:fs/promises";
+import { gzipSync } from "node:zlib";
 import axios from "axios";
 import { describe, expect, test } from "vitest";
 import { clusters } from "../../src/service/poller/clusters";
@@ -26,6 +27,16 @@ async function tampered(tamper) {
 }
 const isLoadSubmit = ({ path, body }) => path.endsWith("/task") && JSON.parse(body).id.includes("-load-");
 const loadStates = async (s) => (await s.runs("load")).map(({ state }) => state).reverse();
+
+/** Submits a task, and keeps a file from it until it has ended. Henge, waiting for the reply, never sees the gap. */
+async function hiding(s, name, forward, { body }) {
+  await rename(s.folder(`2026/03/01/${name}`), s.folder(name));
+  const reply = await forward();
+  const status = `${henge.urls.overlord}/druid/indexer/v1/task/${JSON.parse(body).id}/status`;
+  await eventually(async () => expect((await axios.get(status)).data.status.statusCode).toBe("SUCCESS"));
+  await rename(s.folder(name), s.folder(`2026/03/01/${name}`));
+  return reply;
+}
 
 describe.concurrent("when the machinery fails", () => {
   test("published segments are a wait until they are served (R03)", async () => {
@@ -92,23 +103,28 @@ describe.concurrent("when the machinery fails", () => {
   });
 
   test("a load that Druid reads short, with its input unchanged, is rolled back and done again", async () => {
-    const { s, status } = await sabotaged(async (s, forward, { body }) => {
-      const file = s.folder("2026/03/01/a.json");
-      await rename(file, s.folder("a.json"));
-      const reply = await forward();
-      await eventually(async () =>
-        expect((await henge.druid.tasks(s.name)).find(({ id }) => id === JSON.parse(body).id).statusCode).toBe(
-          "SUCCESS",
-        ),
-      );
-      await rename(s.folder("a.json"), file);
-      return reply;
-    });
+    const { s, status } = await sabotaged((s, forward, call) => hiding(s, "a.json", forward, call));
     expect(rowsOf(status)).toEqual([12]);
     expect((await s.runs("load"))[1]).toMatchObject({
       state: "rolled-back",
       error: `${day} should have 12 rows, and Druid returned 1.`,
     });
+  });
+
+  test("a file that a census could not find is counted again, and not taken for an empty one", async () => {
+    let censuses = 0;
+    const s = await tampered(async (call, forward) => {
+      if (!call.path.endsWith("/task") || ++censuses > 1) return forward();
+      return hiding(s, "a.json", forward, call);
+    });
+    await s.write("2026/03/01", {
+      "a.json": rowsAt(day, 11),
+      "b.json": rowsAt(day, 2),
+      "blank.json": "\n",
+      "none.json.gz": gzipSync(""),
+    });
+    expect(rowsOf(await s.approve())).toEqual([13]);
+    expect(await s.runs("census")).toHaveLength(2);
   });
 
   test("a task that Druid keeps refusing shows as failed with Druid's words, and a backfill tries again at once", async () => {

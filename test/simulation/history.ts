@@ -165,6 +165,20 @@ export async function playHistory(seed) {
       },
     ],
     [
+      10,
+      () => {
+        const paths = druid
+          .active()
+          .flatMap(({ spec }) => (spec.dataSchema.dataSource === datasource && spec.ioConfig.inputSource.files) || []);
+        const partition = random.pick(
+          idle().filter(({ folder }) => paths.some((each) => each.startsWith(`/${folder}/`))),
+        );
+        if (partition?.current.kind === "good" && !partition.isDeleted) source.correct(partition);
+      },
+    ],
+    // A worker's mount flickers, and it skips its next file.
+    [4, () => druid.active().length > 0 && Object.assign(random.pick(druid.active()), { isBlind: true })],
+    [
       2,
       () => {
         store.isDown = !store.isDown && random.chance(0.5);
@@ -215,8 +229,7 @@ export async function playHistory(seed) {
         )
           return;
         druid.erase(datasource, period);
-        judge.erasedByHand.add(period.start);
-        judge.mayLose.add(period.start);
+        judge.erased(period);
       },
     ],
   ].flatMap(([weight, event]) => Array(weight).fill(event));

@@ -63,7 +63,8 @@ export function modelDruid(store, capacity = 4) {
     else if (task.filesRead < files.length) {
       // A file that is missing is silently skipped.
       const path = files[task.filesRead++];
-      const text = store.read(path) ?? "";
+      const text = task.isBlind ? "" : (store.read(path) ?? "");
+      task.isBlind = false;
       counters.bytesRead += text.length;
       task.lines.push(...parse(text, path));
     } else if (!task.report) {
@@ -72,7 +73,8 @@ export function modelDruid(store, capacity = 4) {
       if (error) return Object.assign(task, { state: "failed", error });
       for (const output of outputs) {
         if (output.rows.length > 0) publish(dataSchema.dataSource, task.version, output);
-        else if (ioConfig.dropExisting) publish(dataSchema.dataSource, task.version, output, { tombstone: true });
+        else if (ioConfig.dropExisting)
+          publish(dataSchema.dataSource, task.version, output, { tombstone: true, byTask: true });
       }
       task.report = report;
     } else task.state = "succeeded";
@@ -145,7 +147,8 @@ export function modelDruid(store, capacity = 4) {
         .slice(0, limit)
         .map(({ file, verdict }) => ({ file, verdict, lines: 1 })),
     async sample({ io }, numRows) {
-      const text = store.read(io.inputSource.files[0]) ?? "";
+      const text = store.read(io.inputSource.files[0]);
+      if (!text) return [];
       const inputs =
         io.inputFormat.type === "regex"
           ? text
@@ -163,6 +166,7 @@ export function modelDruid(store, capacity = 4) {
     counters,
     active,
     stepTask,
+    used,
     servedRows: (datasource, span) => rowsIn(served(datasource), span),
     usedRows: (datasource, span) => rowsIn(used(datasource), span),
 

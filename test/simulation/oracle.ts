@@ -14,6 +14,7 @@ export function oracle({ datasource, druid, ledger, partitions }) {
   /** By period start: the rows that it was last seen to hold at rest, and what people have done to it since. */
   const settled = new Map();
   const lastRun = new Map();
+  const everErased = new Set();
   const mayLose = new Set();
   const erasedByHand = new Set();
 
@@ -53,14 +54,25 @@ export function oracle({ datasource, druid, ledger, partitions }) {
   return {
     mayLose,
     erasedByHand,
+    erased({ start }) {
+      for (const set of [everErased, erasedByHand, mayLose]) set.add(start);
+    },
 
     /** Called with every write to the ledger, at the moment that it is made. */
     wrote({ runs = [] }) {
+      for (const tombstone of druid.used(datasource).filter(({ byTask }) => byTask)) {
+        assert(mayLose.has(tombstone.start), `${iso(tombstone.start)} was emptied, and nobody confirmed it`);
+        tombstone.byTask = false;
+      }
       for (const run of runs.filter(
         ({ kind, state }) => kind !== "census" && ["succeeded", "rolled-back", "failed"].includes(state),
       )) {
         for (const period of run.periods.map(({ start }) => ledger.periods.get(start))) {
           if (isStranded(period)) {
+            const isMerged = ({ start, end }) =>
+              druid.used(datasource).some((each) => covers(each, start) && each.end - each.start > end - start);
+            if (run.failure?.error.includes("taken back"))
+              assert(run.periods.some(isMerged), `${run.id} could have been taken back`);
             mayLose.add(period.start);
             continue;
           }
@@ -99,7 +111,7 @@ export function oracle({ datasource, druid, ledger, partitions }) {
         assert(!["queued", "running"].includes(state), `${name} never came to rest`);
         assert.equal(rows.length, entry?.rows ?? 0, `${name} does not hold what the ledger says`);
         const isGreen = ["loaded", "empty", "outdated"].includes(state);
-        if (period.hold?.by === "outside") assert(mayLose.has(period.start), `${name} is held, and nobody touched it`);
+        if (period.hold?.by === "outside") assert(everErased.has(period.start), `${name} is held, and nobody touched it`);
         if (!isGreen) assert(period.wait, `${name} has no reason`);
 
         const isSound = related(period).every(

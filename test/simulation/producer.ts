@@ -77,6 +77,14 @@ export function producer(store, random, starts) {
       partition.steps = random.chance(0.5) ? steps : [() => steps.map((step) => step())];
     },
 
+    /** The same files with the same times, so that only the values tell one version from the other. */
+    correct(partition) {
+      const files = partition.current.files.map(({ rows }) => fileOf(rows.map((row) => ({ ...row, id: ++ids }))));
+      for (const [index, file] of files.entries()) put(partition, `part-${index}`, file);
+      store.write(`${partition.folder}/_SUCCESS`, "");
+      complete(partition, "good", files);
+    },
+
     append(partition) {
       const [file] = contents.good(partition);
       const { kind, files } = partition.current;

@@ -1,6 +1,6 @@
 import { groupBy, sumBy } from "es-toolkit";
-import { type Census, emptyCensus, type Partition } from "../../model/partition";
-import type { CensusRow, TaskReport } from "../../model/report";
+import { emptyCensus, type Partition } from "../../model/partition";
+import type { CensusRow, TaskReport, UnparsedLine } from "../../model/report";
 import { retryAfter } from "../../model/retry";
 import { moved, type Run } from "../../model/run";
 import { idsOf } from "../../model/segment";
@@ -57,33 +57,48 @@ export async function readCensus(pass: Pass, run: Run): Promise<undefined> {
 
   const counted: Partition[] = [];
   for (const partition of same) {
-    const own = rowsOf[partition.start] ?? [];
-    const census = tally(partition, own, unparsedOf[partition.start] ?? [], settings.shape, run.id);
-    counted.push(withCensus(partition, await withFindings(pass, run, partition, own, census, report)));
+    counted.push(
+      await countedPartition(
+        pass,
+        run,
+        report,
+        partition,
+        rowsOf[partition.start] ?? [],
+        unparsedOf[partition.start] ?? [],
+      ),
+    );
   }
   return close(pass, run, counted, null);
 }
 
-async function withFindings(
+async function countedPartition(
   pass: Pass,
   run: Run,
+  report: TaskReport,
   partition: Partition,
   rows: CensusRow[],
-  census: Census,
-  report: TaskReport,
-): Promise<Census> {
+  unparsed: UnparsedLine[],
+): Promise<Partition> {
+  const drift = await findDrift(pass, partition, rows, report);
+  if ("skipped" in drift) {
+    const error = `Druid did not find ${drift.skipped}. Check that every Druid worker sees it at that path.`;
+    return { ...partition, retry: retryAfter(partition.retry, error, run.reads.length, pass.now()) };
+  }
+  const census = tally(partition, rows, unparsed, pass.ledger.revision.settings.shape, run.id);
   const files = [...new Set(rows.filter(({ verdict }) => verdict === verdicts.rejected).map(({ file }) => file))];
   const rejected =
     files.length > 0
       ? await pass.druid.censusSamples(scratchDatasource, scratchSpanOf(run.id), files, verdicts.rejected, mostSamples)
       : [];
-  const drift = await findDrift(pass, partition, rows);
   const samples = [
     ...census.samples,
     ...rejected.map(({ file, verdict, lines }) => ({ file, ...readRejection(verdict), times: lines })),
     ...drift.samples,
   ];
-  return withUnsavedLines({ ...census, ...drift, samples: samples.slice(0, mostSamples) }, report);
+  return withCensus(
+    partition,
+    withUnsavedLines({ ...census, ...drift, samples: samples.slice(0, mostSamples) }, report),
+  );
 }
 
 /** Exceptions that the same bytes will raise again. */

@@ -2,8 +2,8 @@ import pLimit from "p-limit";
 import { headerName } from "../../model/column";
 import { HengeError } from "../../model/errors";
 import type { Partition } from "../../model/partition";
-import type { CensusRow } from "../../model/report";
-import { driftIn, type Glimpse, type Suspect, suspectsIn } from "../../plan/drift";
+import type { CensusRow, TaskReport } from "../../model/report";
+import { driftIn, type Glimpse, type Suspect, suspectsIn, wasSkipped } from "../../plan/drift";
 import { watchedColumns } from "../../spec/census";
 import type { Recipe } from "../../spec/input";
 import { linesRecipe, rowsRecipe } from "../../spec/sample";
@@ -14,7 +14,8 @@ export async function findDrift(
   { ledger, druid, source }: Pass,
   partition: Partition,
   rows: CensusRow[],
-): Promise<ReturnType<typeof driftIn>> {
+  report: TaskReport,
+): Promise<ReturnType<typeof driftIn> | { skipped: string }> {
   const { settings } = ledger.revision;
   if (settings.source.kind !== "folders") return { absences: [], unreadable: null, samples: [] };
   const { format } = settings.source;
@@ -39,5 +40,9 @@ export async function findDrift(
     };
   };
   const columns = watchedColumns(settings);
-  return driftIn(await pLimit(4).map(suspectsIn(partition, rows, columns), glimpseOf), rows, columns, format);
+  const glimpses = await pLimit(4).map(suspectsIn(partition, rows, columns), glimpseOf);
+  // Unless the report kept every bad line, a file may have been read and left no trace.
+  const skipped =
+    report.unparsed.length === report.unparseable && glimpses.find((each) => wasSkipped(each, report.unparsed, format));
+  return skipped ? { skipped: skipped.file.path } : driftIn(glimpses, rows, columns, format);
 }
