@@ -30,8 +30,12 @@ export function resolve(manifest: IngestionManifest, facts: Facts, now: number):
   ]);
   const requireColumn = (column: string, path: Problem["path"]) => {
     if (columns.length === 0 || knownColumns.includes(column)) return;
-    const rare = source.kind === "folders" ? " If it is only rare, list it under the dataset's optionalColumns." : "";
-    throw invalid(path, `Dataset ${dataset.name} has no column "${column}". ${suggest(column, knownColumns)}${rare}`);
+    const advice = {
+      json: " If it is only rare, list it under the dataset's optionalColumns.",
+      csv: " The header must be the first line, and the dataset's delimiter the file's.",
+    };
+    const next = source.kind === "folders" ? advice[source.format.type] : "";
+    throw invalid(path, `Dataset ${dataset.name} has no column "${column}". ${suggest(column, knownColumns)}${next}`);
   };
 
   if (source.kind === "folders" && "column" in source.time) requireColumn(source.time.column, ["dataset"]);

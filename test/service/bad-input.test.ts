@@ -142,6 +142,19 @@ describe.concurrent("bad input", () => {
     expect((await rewritten({ "a.csv": text }, csv, goodCsv)).reason).toContain(cause);
   });
 
+  test.each([
+    ["in Latin-1", Buffer.from(jsonLines(rowsAt(day, 2, { country: "Curaçao" })), "latin1"), "rejected row"],
+    ["in UTF-16", Buffer.from(`\uFEFF${jsonLines(rowsAt(day, 3))}`, "utf16le"), "rejected row"],
+    ["gzipped without its suffix", gzipSync(jsonLines(rowsAt(day, 2))), "rejected row"],
+    [
+      "with a blank line after each of 1,001 rows",
+      jsonLines(rowsAt(day, 1001).flatMap((row) => [row, ""])),
+      "more than 1,000 blank lines",
+    ],
+  ])("JSON %s fails", async (_, content, cause) => {
+    expect((await rewritten({ "part-0": content })).reason).toContain(cause);
+  });
+
   test("JSON rows that run together on one line are not taken for one row", async () => {
     const { reason } = await rewritten({
       "a.json": rowsAt(day, 5)

@@ -72,6 +72,15 @@ describe.concurrent("requests", () => {
     expect((await s.status()).state).toBe(results[0].status === "fulfilled" ? "active" : "rejected");
   });
 
+  test("many can apply at once, and of those who want one name each gets a revision of their own", async () => {
+    const many = Array.from({ length: 40 }, () => henge.scenario());
+    expect(await Promise.all(many.map((s) => s.request()))).toMatchObject(
+      Array(40).fill({ action: "requested", revision: 1 }),
+    );
+    const outcomes = await Promise.all([1, 2, 3, 4].map((maxRejectedRows) => many[0].request({ maxRejectedRows })));
+    expect(outcomes.map(({ revision }) => revision).sort()).toEqual([2, 3, 4, 5]);
+  });
+
   test("applying what `get` prints, or a dry run, changes nothing", async () => {
     const s = henge.scenario();
     await s.approve();

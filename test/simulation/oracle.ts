@@ -111,7 +111,8 @@ export function oracle({ datasource, druid, ledger, partitions }) {
         assert(!["queued", "running"].includes(state), `${name} never came to rest`);
         assert.equal(rows.length, entry?.rows ?? 0, `${name} does not hold what the ledger says`);
         const isGreen = ["loaded", "empty", "outdated"].includes(state);
-        if (period.hold?.by === "outside") assert(everErased.has(period.start), `${name} is held, and nobody touched it`);
+        if (period.hold?.by === "outside")
+          assert(everErased.has(period.start), `${name} is held, and nobody touched it`);
         if (!isGreen) assert(period.wait, `${name} has no reason`);
 
         const isSound = related(period).every(

@@ -1,45 +1,58 @@
+import { digest } from "../../model/digest";
 import { HengeError } from "../../model/errors";
 import { kinds } from "../../model/kind";
-import { type Manifest, parseManifests } from "../../model/manifest";
+import { parseManifests } from "../../model/manifest";
 import type { Context } from "../henge";
 import { draftRequests } from "../request/draft-requests";
 import { changeCatalog } from "./change";
-import { type Draft, type Outcome, proposed, within } from "./draft";
+import { type Draft, type Outcome, type Proposed, proposed, within } from "./draft";
 import { draftEntry } from "./draft-entry";
 
-class CatalogChanged extends Error {}
+class NotAsked extends Error {}
 
 /** Creates or updates what the manifests describe, all or nothing. */
 export async function applyManifests(
-  context: Context,
+  { db, actor }: Context,
   input: { manifests: unknown[]; dryRun: boolean },
 ): Promise<Outcome[]> {
   const manifests = parseManifests(input.manifests);
-  const { db } = context;
-  for (let attempt = 0; attempt < 30; attempt++) {
-    // Drafting asks Druid for samples, which is too slow to do inside the transaction.
+  // Druid is too slow to be asked inside the transaction. If the catalog changes first, drafting is done again there
+  // from the answers already given.
+  const answers = new Map<string, Promise<unknown>>();
+  const recall = <T>(about: unknown) =>
+    (answers.get(digest(about)) as Promise<T> | undefined) ?? Promise.reject(new NotAsked());
+  const ask = <T>(about: unknown, question: () => Promise<T>) => {
+    if (!answers.has(digest(about))) answers.set(digest(about), question());
+    return recall<T>(about);
+  };
+
+  for (let attempt = 0; attempt < 5; attempt++) {
     const { catalogVersion } = await db.install.findFirstOrThrow();
-    const drafts = await draftAll(context, manifests);
-    const outcomes = drafts.map(({ write: _write, ...outcome }) => outcome);
-    if (input.dryRun || drafts.every(({ write }) => !write)) return outcomes;
+    const drafts = await draftAll(proposed({ db, actor }, manifests, ask));
+    if (input.dryRun || drafts.every(({ write }) => !write)) return outcomesOf(drafts);
     try {
-      await changeCatalog(db, async (tx, version) => {
-        if (version !== catalogVersion) throw new CatalogChanged();
-        for (const { write } of drafts) await write?.(tx);
+      return await changeCatalog(db, async (tx, version) => {
+        const current =
+          version === catalogVersion ? drafts : await draftAll(proposed({ db: tx, actor }, manifests, recall));
+        for (const { write } of current) await write?.(tx);
+        return outcomesOf(current);
       });
-      return outcomes;
     } catch (error) {
-      if (!(error instanceof CatalogChanged)) throw error;
+      if (!(error instanceof NotAsked)) throw error;
     }
   }
-  throw new HengeError("conflict", "The catalog kept changing while the manifests were being checked. Try again.");
+  throw new HengeError(
+    "conflict",
+    "What the manifests refer to kept changing while they were being checked. Try again.",
+  );
 }
 
-async function draftAll(context: Context, manifests: Manifest[]): Promise<Draft[]> {
-  const catalog = proposed(context, manifests);
+const outcomesOf = (drafts: Draft[]): Outcome[] => drafts.map(({ write: _write, ...outcome }) => outcome);
+
+async function draftAll(catalog: Proposed): Promise<Draft[]> {
   const drafts: Draft[] = [];
   for (const kind of kinds) {
-    for (const [index, manifest] of manifests.entries()) {
+    for (const [index, manifest] of catalog.manifests.entries()) {
       if (manifest.kind === kind && manifest.kind !== "Ingestion")
         drafts.push(await within([index], draftEntry(catalog, manifest)));
     }

@@ -2,7 +2,6 @@ import { HengeError, InvalidManifests, invalid, type Problem } from "../../model
 import type { Kind } from "../../model/kind";
 import type { Manifest } from "../../model/manifest";
 import type { Tx } from "../db/database";
-import type { Context } from "../henge";
 import { type Actor, actsFor, defaultTeam } from "../people/actor";
 import { type ManifestOf, notFound, visible } from "./visible";
 
@@ -20,22 +19,32 @@ export interface Draft extends Outcome {
 }
 
 /** The catalog as it would be with these manifests applied. */
-export interface Proposed extends Context {
+export interface Proposed {
+  db: Tx;
+  actor: Actor;
+  /** Puts a question to Druid or a store. `about` is all that its answer depends on. */
+  ask<T>(about: unknown, question: () => Promise<T>): Promise<T>;
   manifests: Manifest[];
   /** Throws a problem at `path` if there is none that the actor may see. */
   find<K extends Kind>(kind: K, name: string, path: Problem["path"]): Promise<ManifestOf<K>>;
 }
 
-export const proposed = (context: Context, manifests: Manifest[]): Proposed => ({
-  ...context,
+export const proposed = (
+  { db, actor }: Pick<Proposed, "db" | "actor">,
+  manifests: Manifest[],
+  ask: Proposed["ask"] = (_about, question) => question(),
+): Proposed => ({
+  db,
+  actor,
+  ask,
   manifests,
   async find<K extends Kind>(kind: K, name: string, path: Problem["path"]) {
     const added = manifests.filter((each): each is ManifestOf<K> => each.kind === kind);
-    const found = added.find((each) => each.name === name) ?? (await visible(context.db, context.actor, kind, name))[0];
+    const found = added.find((each) => each.name === name) ?? (await visible(db, actor, kind, name))[0];
     if (found) return found;
     const error = await notFound(
-      context.db,
-      context.actor,
+      db,
+      actor,
       kind,
       name,
       added.map((each) => each.name),

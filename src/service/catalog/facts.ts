@@ -7,8 +7,8 @@ import { partitionSizeOf } from "../../model/path-template";
 import type { Facts } from "../../model/resolve";
 import { millisOf } from "../../model/scalars";
 import { type Settings, type Stored, storedBy } from "../../model/settings";
-import { connectionOf, settingsOf } from "../db/json";
-import type { Proposed } from "./draft";
+import { settingsOf } from "../db/json";
+import { type Proposed, proposed } from "./draft";
 import { type Sample, sampleFolders } from "./sample";
 
 /** The settings of the ingestion that loads a datasource, if Henge has one. */
@@ -33,17 +33,14 @@ export async function factsOf(
   const place = placeOf(dataset);
   if ("connection" in place) {
     // The right to see the dataset is the right to read it, even for a team that could not have defined it.
-    const stored = await catalog.db.connection.findUnique({ where: { name: place.connection } });
-    const connection =
-      catalog.manifests.some(({ kind, name }) => kind === "Connection" && name === place.connection) || !stored
-        ? await catalog.find("Connection", place.connection, ["dataset"])
-        : connectionOf(stored);
+    const connection = await proposed(
+      { ...catalog, actor: { ...catalog.actor, role: "admin" } },
+      catalog.manifests,
+    ).find("Connection", place.connection, ["dataset"]);
     const partitionSize = place.snapshots ? "all" : partitionSizeOf(place.path);
-    const sample = await sampleFolders(
-      connection,
-      cluster,
-      place,
-      partitionSize === "all" ? undefined : options.before,
+    const before = partitionSize === "all" ? undefined : options.before;
+    const sample = await catalog.ask(["sample", connection, cluster, place, before], () =>
+      sampleFolders(connection, cluster, place, before),
     );
     return {
       ...sample,
@@ -65,7 +62,9 @@ export async function factsOf(
     );
   }
   const loader = await (options.loaderOf ?? storedLoader(catalog, cluster.name))(datasource);
-  const stored = loader ? storedBy(loader) : await druidAt(cluster).describe(datasource);
+  const stored = loader
+    ? storedBy(loader)
+    : await catalog.ask(["describe", cluster, datasource], () => druidAt(cluster).describe(datasource));
   if (!stored)
     throw invalid(
       ["dataset"],

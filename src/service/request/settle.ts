@@ -40,7 +40,8 @@ export async function settle(catalog: Proposed, manifest: IngestionManifest, loa
   if (datasource === scratchDatasource || isTwice || (owner && owner.name !== manifest.name)) {
     throw invalid(key, `Datasource ${datasource} is already in use by Henge. Choose another name.`);
   }
-  if (!owner?.claimed && (await isTaken(cluster, datasource))) throw invalid(key, takenMessage(datasource));
+  if (!owner?.claimed && (await catalog.ask(["taken", cluster, datasource], () => isTaken(cluster, datasource))))
+    throw invalid(key, takenMessage(datasource));
 
   if (running) {
     if (running.ingestion.clusterName !== cluster.name)
