@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { TaskReport, TaskStatus, UnparsedLine } from "../model/report";
+import type { SlotUse, TaskReport, TaskStatus, UnparsedLine } from "../model/report";
 import type { Task } from "../model/run";
 import { type Call, OV } from "./http";
 
@@ -43,9 +43,15 @@ export function tasks(call: Call) {
   return {
     taskStatus,
 
-    async slots(): Promise<{ total: number; used: number }> {
+    /** The tasks are listed first, so that one which starts in between is never missing from `used`. */
+    async slots(): Promise<SlotUse> {
+      const running = (await call("overlord", `${OV}/runningTasks`)).as(z.array(z.object({ id: z.string() })));
       const reply = (await call("overlord", `${OV}/totalWorkerCapacity`)).as(capacity);
-      return { total: reply.currentClusterCapacity, used: reply.usedClusterCapacity };
+      return {
+        total: reply.currentClusterCapacity,
+        used: reply.usedClusterCapacity,
+        running: running.map(({ id }) => id),
+      };
     },
 
     /** Safe to repeat: a task whose id Druid already has counts as accepted. */

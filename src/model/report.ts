@@ -1,5 +1,12 @@
 /** What Druid says of a task and of a census's output. */
 
+export interface SlotUse {
+  total: number;
+  used: number;
+  /** The ids of the tasks that use them. */
+  running: string[];
+}
+
 export type TaskStatus = { state: "unknown" | "running" | "succeeded" } | { state: "failed"; error: string };
 
 /** A line that Druid could not parse at all, so that it is in the task's report and not in its output. */

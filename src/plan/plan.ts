@@ -1,12 +1,11 @@
-import { emptyCensus, type InputFile, isEmpty, isUncounted, type Partition } from "../model/partition";
-import type { Entry, Input, Period } from "../model/period";
-import type { Retry } from "../model/retry";
+import { emptyCensus, isEmpty, isUncounted, type Partition } from "../model/partition";
+import type { Entry, Period } from "../model/period";
 import type { Run } from "../model/run";
 import type { Revision } from "../model/settings";
 import type { Wait } from "../model/wait";
 import { assess, type Need } from "./assess";
 import { differenceOf } from "./difference";
-import { type Share, share } from "./share";
+import { censusOf, type Proposal, proposalsFor, type Work, workFor } from "./propose";
 import { type Surroundings, surroundingsIn } from "./surroundings";
 
 /** The part of an ingestion's ledger that needs attention, with every partition that bears on it. */
@@ -20,22 +19,6 @@ export interface Slice {
   now: number;
 }
 
-export interface Target {
-  period: Period;
-  inputs: Input[];
-  rows: number;
-}
-
-/** A run that should start when there is a slot for it. */
-export interface Proposal {
-  kind: "census" | "load" | "emptying" | "reindex";
-  live: boolean;
-  targets: Target[];
-  /** The partitions that must not change under it, and those of their files that it reads. */
-  partitions: Partition[];
-  files: InputFile[];
-}
-
 export interface Plan {
   /** Every period of the slice, with its state and the reason for it. */
   periods: Period[];
@@ -44,8 +27,6 @@ export interface Plan {
   /** Live data first, then the newest. */
   proposals: Proposal[];
 }
-
-type Work = Share & Omit<Proposal, "targets"> & { target?: Target };
 
 /** Touches no database, network or clock. */
 export function plan({ revision, periods, partitions, openRuns, blocked, now }: Slice): Plan {
@@ -99,19 +80,7 @@ export function plan({ revision, periods, partitions, openRuns, blocked, now }: 
   });
 
   const due = [...toCount].filter(({ start, retry }) => !counting.has(start) && (retry?.at ?? 0) <= now);
-  for (const partition of due.filter((each) => !isEmpty(each))) {
-    const live = partition.live && isUncounted(partition);
-    const files = partition.files.filter(({ size }) => size > 0);
-    work.push({
-      kind: "census",
-      live,
-      partitions: [partition],
-      files,
-      span: partition,
-      group: `census ${live}`,
-      limit: limitOf(partition),
-    });
-  }
+  work.push(...due.filter((each) => !isEmpty(each)).map(censusOf));
   return {
     periods: planned,
     partitions: due
@@ -141,38 +110,4 @@ export const running = (period: Period, { kind, state, stalled }: Run): Period =
 function isLive({ order, entry }: Period, { related }: Surroundings): boolean {
   const loaded = new Set(entry?.inputs.map((input) => input.fingerprint));
   return !order && related.some(({ live, fingerprint }) => live && !loaded.has(fingerprint ?? ""));
-}
-
-const limitOf = ({ retry }: { retry: Retry | null }) => retry?.shareLimit ?? Infinity;
-
-function workFor(target: Target, next: "load" | "reindex", { related, countIn }: Surroundings): Work {
-  const { period, inputs, rows } = target;
-  const { live, entry } = period;
-  const common = { target, live, span: period, limit: limitOf(period) };
-  if (next === "reindex")
-    return { ...common, kind: next, partitions: [], files: [], group: `reindex ${entry?.revision}` };
-  const kind = rows > 0 ? "load" : "emptying";
-  const read = new Set(inputs.map((input) => input.partition));
-  const partitions = related.filter(({ start }) => read.has(start));
-  // Of a neighbour, only the files that hold rows for this period.
-  const files = partitions.flatMap(
-    (partition) => countIn(partition)?.files.flatMap((index) => partition.files[index] ?? []) ?? [],
-  );
-  return { ...common, kind, partitions, files, group: `${kind} ${live}` };
-}
-
-function proposalsFor(work: Work[], readsDruid: boolean): Proposal[] {
-  // A task reads segments by one interval, so a gap between its periods would be read for nothing.
-  const runs = share(work, { adjacentOnly: ({ kind }) => readsDruid || kind === "reindex" });
-  const proposals = runs.map((items): Proposal => {
-    const { kind, live } = items[0] as Work;
-    return {
-      kind,
-      live,
-      targets: items.flatMap(({ target }) => target ?? []),
-      partitions: [...new Set(items.flatMap(({ partitions }) => partitions))],
-      files: [...new Set(items.flatMap(({ files }) => files))],
-    };
-  });
-  return proposals.sort((a, b) => Number(b.live) - Number(a.live));
 }

@@ -7,7 +7,7 @@ import type { Revision, Settings } from "../model/settings";
 import { hullOf, type Span } from "../model/span";
 import { censusTask } from "../spec/census";
 import { emptyingTask, loadTask } from "../spec/load";
-import type { Proposal } from "./plan";
+import type { Proposal } from "./propose";
 
 export interface Recording {
   id: string;

@@ -87,6 +87,9 @@ describe("permissions", () => {
     await open.request();
     await expect(put(outsider, open.dataset)).rejects.toThrow("belongs to another team");
     await expect(put(outsider, open.ingestion)).rejects.toThrow("belongs to another team");
+    await expect(outsider.requests.previewDraft.mutate({ manifest: open.ingestion })).rejects.toThrow(
+      "belongs to another team",
+    );
     await expect(outsider.catalog.delete.mutate({ kind: "Dataset", name: open.name })).rejects.toThrow(
       "belongs to team ads",
     );

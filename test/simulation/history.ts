@@ -76,7 +76,11 @@ export async function playHistory(seed) {
     const api = process.wrap(druid.api, () => {
       if (random.chance(lostCalls)) throw new DruidUnavailable("The call or its reply was lost.");
     });
-    const ownRuns = async () => ledger.openRuns().filter(({ state }) => slotStates.includes(state)).length;
+    const ownRuns = async () =>
+      ledger
+        .openRuns()
+        .filter(({ state }) => slotStates.includes(state))
+        .map(({ id }) => id);
     process.slots ??= slotsOf({ slots: api.slots, ownRuns, now: () => now });
     const { list, inputSource } = folderSource(store, opened.revision.settings.source);
     return {

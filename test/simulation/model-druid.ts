@@ -81,7 +81,10 @@ export function modelDruid(store, capacity = 4) {
   }
 
   const api = {
-    slots: async () => ({ total: capacity, used: active().filter(({ version }) => version).length }),
+    async slots() {
+      const running = active().flatMap(({ id, version }) => (version ? id : []));
+      return { total: capacity, used: running.length, running };
+    },
     rules: async () => [{ type: "loadForever" }],
     isKnownToSql: async (datasource) => served(datasource).some(({ tombstone }) => !tombstone),
 

@@ -44,9 +44,9 @@ test("runs share up to a byte budget, live data first and then the newest", () =
 });
 
 test("a backfill gets no slot that another ingestion's live data is waiting for", async () => {
-  const cluster = { used: 4, own: 0, now: 0 };
+  const cluster = { used: 4, own: [], running: [], now: 0 };
   const slots = slotsOf({
-    slots: async () => ({ total: 4, used: cluster.used }),
+    slots: async () => ({ total: 4, used: cluster.used, running: cluster.running }),
     ownRuns: async () => cluster.own,
     now: () => cluster.now,
   });
@@ -61,7 +61,7 @@ test("a backfill gets no slot that another ingestion's live data is waiting for"
   // Runs that Druid has not begun to count still hold their slots.
   backfill.release();
   live.release();
-  Object.assign(cluster, { used: 0, own: 3 });
+  Object.assign(cluster, { used: 2, running: ["a", "theirs"], own: ["a", "b"] });
   expect(await slots.take("backfill", { live: 0, history: 29 })).toMatchObject({ history: 1 });
 });
 

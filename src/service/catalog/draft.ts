@@ -53,18 +53,22 @@ export const proposed = (
   },
 });
 
-/** The team that a manifest is for, provided that the actor may act for it and for the one that owns it now. */
-export function teamFor(
-  actor: Actor,
-  manifest: ManifestOf<"Dataset" | "Ingestion">,
-  owner: string | undefined,
-): string {
+export function requireOwner(actor: Actor, manifest: Manifest, owner: string | undefined): void {
   if (owner && !actsFor(actor, owner)) {
     throw new HengeError(
       "forbidden",
       `${manifest.kind} ${manifest.name} belongs to another team. Choose another name.`,
     );
   }
+}
+
+/** The team that a manifest is for, provided that the actor may act for it and for the one that owns it now. */
+export function teamFor(
+  actor: Actor,
+  manifest: ManifestOf<"Dataset" | "Ingestion">,
+  owner: string | undefined,
+): string {
+  requireOwner(actor, manifest, owner);
   const team = manifest.team ?? owner ?? (actor.teams.length === 1 ? actor.teams[0] : undefined) ?? defaultTeam;
   if (actsFor(actor, team)) return team;
   throw new HengeError(

@@ -1,13 +1,11 @@
 import { groupBy, sumBy } from "es-toolkit";
 import { emptyCensus, type Partition } from "../../model/partition";
-import type { CensusRow, TaskReport, UnparsedLine } from "../../model/report";
 import { retryAfter } from "../../model/retry";
 import { moved, type Run } from "../../model/run";
 import { idsOf } from "../../model/segment";
-import { inPeriods, mostSamples, tally, withCensus, withUnsavedLines } from "../../plan/tally";
+import { inPeriods, withCensus } from "../../plan/tally";
 import { scratchDatasource, scratchSpanOf, watchedColumns } from "../../spec/census";
-import { readRejection, verdicts } from "../../spec/verdict";
-import { findDrift } from "./drift";
+import { countedPartition } from "./count-partition";
 import { recheck } from "./look";
 import { type Pass, stall } from "./pass";
 
@@ -21,11 +19,8 @@ export async function readCensus(pass: Pass, run: Run): Promise<undefined> {
   if ((await ledger.settingsOf(run.revision)).shape !== settings.shape)
     return close(pass, run, [], "A newer revision was approved.");
   if (pass.now() > run.since + patienceMs) {
-    return censusFailed(
-      pass,
-      run,
-      `Druid did not serve the count. Check that its rules load the datasource ${scratchDatasource}.`,
-    );
+    const error = `Druid did not serve the count. Check that its rules load the datasource ${scratchDatasource}.`;
+    return censusFailed(pass, run, error);
   }
   const report = await druid.taskReport(run.id);
   if (!report) return;
@@ -44,12 +39,8 @@ export async function readCensus(pass: Pass, run: Run): Promise<undefined> {
     // The report cannot say whose the other bad lines were. Those known to have some are counted alone.
     const error = "Too many lines could not be parsed to tell which partition each was in.";
     const suspects = same.filter(({ start }) => unparsedOf[start] || report.unparsed.length === 0);
-    return close(
-      pass,
-      run,
-      suspects.map((each) => ({ ...each, retry: { attempts: 0, at: 0, error, shareLimit: 1 } })),
-      error,
-    );
+    const alone = suspects.map((each) => ({ ...each, retry: { attempts: 0, at: 0, error, shareLimit: 1 } }));
+    return close(pass, run, alone, error);
   }
   if (settings.source.kind === "folders" && changed.length === 0 && rowsOf.none?.[0]) {
     return censusFailed(pass, run, `Druid read ${rowsOf.none[0].file}, which Henge does not know by that name.`);
@@ -57,48 +48,10 @@ export async function readCensus(pass: Pass, run: Run): Promise<undefined> {
 
   const counted: Partition[] = [];
   for (const partition of same) {
-    counted.push(
-      await countedPartition(
-        pass,
-        run,
-        report,
-        partition,
-        rowsOf[partition.start] ?? [],
-        unparsedOf[partition.start] ?? [],
-      ),
-    );
+    const own = { rows: rowsOf[partition.start] ?? [], unparsed: unparsedOf[partition.start] ?? [] };
+    counted.push(await countedPartition(pass, run, report, partition, own));
   }
   return close(pass, run, counted, null);
-}
-
-async function countedPartition(
-  pass: Pass,
-  run: Run,
-  report: TaskReport,
-  partition: Partition,
-  rows: CensusRow[],
-  unparsed: UnparsedLine[],
-): Promise<Partition> {
-  const drift = await findDrift(pass, partition, rows, report);
-  if ("skipped" in drift) {
-    const error = `Druid did not find ${drift.skipped}. Check that every Druid worker sees it at that path.`;
-    return { ...partition, retry: retryAfter(partition.retry, error, run.reads.length, pass.now()) };
-  }
-  const census = tally(partition, rows, unparsed, pass.ledger.revision.settings.shape, run.id);
-  const files = [...new Set(rows.filter(({ verdict }) => verdict === verdicts.rejected).map(({ file }) => file))];
-  const rejected =
-    files.length > 0
-      ? await pass.druid.censusSamples(scratchDatasource, scratchSpanOf(run.id), files, verdicts.rejected, mostSamples)
-      : [];
-  const samples = [
-    ...census.samples,
-    ...rejected.map(({ file, verdict, lines }) => ({ file, ...readRejection(verdict), times: lines })),
-    ...drift.samples,
-  ];
-  return withCensus(
-    partition,
-    withUnsavedLines({ ...census, ...drift, samples: samples.slice(0, mostSamples) }, report),
-  );
 }
 
 /** Exceptions that the same bytes will raise again. */

@@ -26,8 +26,8 @@ const dayMs = 86_400_000;
 
 function clusterOf(db: Db, manifest: ClusterManifest): Cluster {
   const druid = druidAt(manifest);
-  const ownRuns = () =>
-    db.run.count({ where: { state: { in: slotStates }, ingestion: { clusterName: manifest.name } } });
+  const where = { state: { in: slotStates }, ingestion: { clusterName: manifest.name } };
+  const ownRuns = async () => (await db.run.findMany({ where, select: { id: true } })).map(({ id }) => id);
   let isProbing = false;
 
   const cluster: Cluster = {

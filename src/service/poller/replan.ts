@@ -1,7 +1,8 @@
 import { isEqual, uniqBy } from "es-toolkit";
 import type { Span } from "../../model/span";
 import type { Wait } from "../../model/wait";
-import { type Proposal, plan } from "../../plan/plan";
+import { plan } from "../../plan/plan";
+import type { Proposal } from "../../plan/propose";
 import { type Pass, partitionsAround } from "./pass";
 
 /** The most that is planned at once, so that a pass costs no more however long the backlog. */

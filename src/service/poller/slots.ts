@@ -1,4 +1,6 @@
+import { difference } from "es-toolkit";
 import pLimit from "p-limit";
+import type { SlotUse } from "../../model/report";
 
 export interface Demand {
   live: number;
@@ -16,9 +18,9 @@ export interface Slots {
 }
 
 interface Cluster {
-  slots(): Promise<{ total: number; used: number }>;
-  /** Henge's runs that hold a slot or are about to, which Druid may not be counting yet. */
-  ownRuns(): Promise<number>;
+  slots(): Promise<SlotUse>;
+  /** The ids of Henge's runs that hold a slot or are about to, which Druid may not be counting yet. */
+  ownRuns(): Promise<string[]>;
   now(): number;
 }
 
@@ -33,11 +35,13 @@ export function slotsOf(cluster: Cluster): Slots {
 
   return {
     async take(ingestion, demand) {
-      const { total, used } = await cluster.slots();
+      const { total, used, running } = await cluster.slots();
       return inTurn(async () => {
-        const taken = promised + (await cluster.ownRuns());
+        const unrecorded = promised;
+        const own = await cluster.ownRuns();
+        const taken = used + difference(own, running).length + unrecorded;
         // A cluster that scales to zero starts a worker only when a task is waiting.
-        const free = Math.max(0, Math.max(total, 1) - Math.max(used + promised, taken));
+        const free = Math.max(0, Math.max(total, 1) - taken);
         const live = Math.min(demand.live, free);
         unmetLive.set(ingestion, { runs: demand.live - live, at: cluster.now() });
         let waiting = 0;

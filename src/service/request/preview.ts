@@ -1,24 +1,22 @@
-import { countBy, sumBy } from "es-toolkit";
-import { type Druid, druidAt } from "../../druid/client";
-import { label, partitionsIn, periodAt } from "../../model/calendar";
+import { sumBy } from "es-toolkit";
+import { druidAt } from "../../druid/client";
+import { periodAt } from "../../model/calendar";
 import type { ClusterManifest } from "../../model/cluster";
 import type { Row } from "../../model/column";
 import { HengeError, messageOf } from "../../model/errors";
 import { parseManifests } from "../../model/manifest";
-import { type InputSource, segmentsOf } from "../../model/run";
+import { segmentsOf } from "../../model/run";
 import type { Settings } from "../../model/settings";
-import { iso, overlaps, widen } from "../../model/span";
-import { count } from "../../model/words";
+import { iso } from "../../model/span";
 import { storeOf } from "../../sources/stores";
-import { censusRecipe, scratchSpanOf } from "../../spec/census";
 import { loadRecipe, loadTask } from "../../spec/load";
-import { readRejection, verdicts } from "../../spec/verdict";
-import { proposed, within } from "../catalog/draft";
-import { type SampledPartition, sampleFolders, sampleRows } from "../catalog/sample";
+import { proposed, requireOwner, within } from "../catalog/draft";
+import { sampleFolders, sampleRows } from "../catalog/sample";
 import type { Db } from "../db/database";
 import { clusterOf, connectionOf, settingsOf } from "../db/json";
 import type { Context } from "../henge";
 import { findIngestion } from "../ingestion/find";
+import { judgeSample } from "./judge-sample";
 import { settle } from "./settle";
 
 /** What the newest revision would load. */
@@ -36,6 +34,12 @@ export async function previewRevision({ db, actor }: Context, { name }: { name: 
 export async function previewManifest(context: Context, input: { manifest: unknown }) {
   const [manifest] = parseManifests([input.manifest]);
   if (manifest?.kind !== "Ingestion") throw new HengeError("invalid", "Only an ingestion has a preview.");
+  // The preview of an edit draws on the revision that runs.
+  requireOwner(
+    context.actor,
+    manifest,
+    (await context.db.ingestion.findUnique({ where: { name: manifest.name } }))?.teamName,
+  );
   const { cluster, settings } = await within([0], settle(proposed(context, []), manifest));
   return preview(context.db, cluster, settings);
 }
@@ -50,7 +54,7 @@ async function preview(db: Db, cluster: ClusterManifest, settings: Settings) {
   if (settings.source.kind === "folders" && !partition) return { ...blank, problems: problem ? [problem] : [] };
 
   const druid = druidAt(cluster);
-  const { read, problems } = await judge(druid, settings, inputSource, partition);
+  const { read, problems } = await judgeSample(druid, settings, inputSource, partition);
   const sampled = await druid
     .sample(loadRecipe(settings, { ...load, periods: [] }), sampleRows)
     .catch((error: unknown) => {
@@ -88,46 +92,6 @@ async function inputFor(db: Db, cluster: ClusterManifest, settings: Settings) {
     partition,
     problem,
   };
-}
-
-async function judge(
-  druid: Druid,
-  settings: Settings,
-  inputSource: InputSource,
-  partition: SampledPartition | undefined,
-) {
-  const sampled = await druid.sample(censusRecipe(settings, inputSource, scratchSpanOf("preview")), sampleRows);
-  const counted = sampled.flatMap(({ parsed }) =>
-    parsed && parsed.verdict !== verdicts.blank
-      ? { verdict: String(parsed.verdict), period: Number(parsed.period), lines: Number(parsed.lines) }
-      : [],
-  );
-  const broken = sampled.filter(({ error }) => error && !error.includes("row [] into"));
-  const read = sumBy(counted, ({ lines }) => lines) + broken.length;
-  const of = (lines: number) => `${lines} of ${count(read, "sampled row")}`;
-
-  const rejections = counted
-    .flatMap(({ verdict, lines }) => (verdict.startsWith(verdicts.rejected) ? Array<string>(lines).fill(verdict) : []))
-    .map(readRejection);
-  const problems = Object.entries(countBy(rejections, ({ why }) => why)).map(
-    ([why, lines]) =>
-      `${of(lines)} would be rejected: ${why}. For example: ${rejections.find((each) => each.why === why)?.text}`,
-  );
-  if (broken[0]) problems.push(`${of(broken.length)} cannot be parsed. For example: ${broken[0].error?.slice(0, 300)}`);
-  if (read > 0 && counted.every(({ verdict }) => verdict === verdicts.filtered))
-    problems.push("The filter keeps none of the sampled rows.");
-
-  const [first, ...others] = counted
-    .filter(({ verdict }) => verdict === verdicts.loaded)
-    .map(({ period }) => periodAt(settings, period));
-  const [span] = partition ? partitionsIn(settings, { start: partition.time, end: partition.time + 1 }) : [];
-  if (first && span && ![first, ...others].some((period) => overlaps(period, widen(span, settings.lateness)))) {
-    const dated = label(first.start, settings.zone, settings.periodSize);
-    problems.push(
-      `The rows of ${partition?.folder} read as ${dated}, far from the partition's own time. Check the time format.`,
-    );
-  }
-  return { read, problems };
 }
 
 /** Sketches are bytes, and a first or last value is stored beside its time. */
