@@ -39,7 +39,7 @@ export function slotsOf(cluster: Cluster): Slots {
       return inTurn(async () => {
         const unrecorded = promised;
         const own = await cluster.ownRuns();
-        const taken = used + difference(own, running).length + unrecorded;
+        const taken = Math.max(used, running.length) + difference(own, running).length + unrecorded;
         // A cluster that scales to zero starts a worker only when a task is waiting.
         const free = Math.max(0, Math.max(total, 1) - taken);
         const live = Math.min(demand.live, free);
