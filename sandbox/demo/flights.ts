@@ -19,8 +19,8 @@ export const flightsDataset = {
   time: { column: "date", format: "iso" },
 };
 
-/** Writes the flights dated before `until` as one CSV file a day, below `root`. Does nothing if they are there. */
-export async function writeFlights(root: string, until = "9999"): Promise<void> {
+/** Writes the flights as one CSV file a day, below `root`. Does nothing if they are there. */
+export async function writeFlights(root: string): Promise<void> {
   const target = join(root, "flights");
   if (existsSync(target)) return;
   const partial = join(root, "_flights");
@@ -37,15 +37,13 @@ export async function writeFlights(root: string, until = "9999"): Promise<void> 
         `${date.toISOString().slice(0, 16)},${delay},${distance},${origin},${destination}\n`,
     );
     const days = Object.entries(groupBy(lines, (line) => line.slice(0, 10)));
-    for (const [day, rows] of days.filter(([day]) => day < until)) {
+    for (const [day, rows] of days) {
       const folder = join(partial, ...day.split("-"));
       if (await mkdir(folder, { recursive: true }))
         await writeFile(join(folder, "part-0.csv"), "date,delay,distance,origin,destination\n");
       await appendFile(join(folder, "part-0.csv"), rows.join(""));
       await writeFile(join(folder, "_SUCCESS"), "");
     }
-    // The file is in order of date.
-    if (days.some(([day]) => day >= until)) break;
     rowStart = rowEnd;
   }
   await rename(partial, target);

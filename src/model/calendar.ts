@@ -30,8 +30,10 @@ export const unevenHours = (zone: string): string =>
 function divide(size: Size, zone: string, span: Span): Span[] {
   const spans: Span[] = [];
   // Where clocks go back to midnight, the day begins at the first of the two.
-  const floor = (time: DateTime) =>
-    (size === "hour" ? undefined : time.startOf(size).getPossibleOffsets()[0]) ?? time.startOf(size);
+  const floor = (time: DateTime) => {
+    const start = time.startOf(size);
+    return size === "hour" ? start : (start.getPossibleOffsets()[0] ?? start);
+  };
   let at = floor(local(span.start, zone));
   while (at.toMillis() < span.end) {
     const next = floor(at.plus({ [size]: 1 }));

@@ -3,7 +3,7 @@ import type { InputSource, Task } from "../model/run";
 import type { Settings } from "../model/settings";
 
 /** Druid always splits values into lists at some character. This one is in no text. */
-const listDelimiter = "\uFFFF";
+export const listDelimiter = "\uFFFF";
 
 export function inputFormatOf({ type, delimiter = "," }: Format, renamed: { name: string; column: string }[] = []) {
   if (type === "json") {

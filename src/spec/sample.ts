@@ -1,6 +1,6 @@
 import type { Format } from "../model/dataset";
 import type { InputSource } from "../model/run";
-import { inputFormatOf, noTimestamp, type Recipe } from "./input";
+import { inputFormatOf, listDelimiter, noTimestamp, type Recipe } from "./input";
 
 const asIs = {
   dataSource: "sample",
@@ -20,6 +20,6 @@ export const linesRecipe = (inputSource: InputSource): Recipe => ({
   dataSchema: asIs,
   io: {
     inputSource,
-    inputFormat: { type: "regex", pattern: "(?s)(.{0,4000}).*", columns: ["line"], listDelimiter: "\uFFFF" },
+    inputFormat: { type: "regex", pattern: "(?s)(.{0,4000}).*", columns: ["line"], listDelimiter },
   },
 });

@@ -7,8 +7,8 @@ import { partitionSizeOf } from "../../model/path-template";
 import type { Facts } from "../../model/resolve";
 import { millisOf } from "../../model/scalars";
 import { type Settings, type Stored, storedBy } from "../../model/settings";
-import { settingsOf } from "../db/json";
-import { type Proposed, proposed } from "./draft";
+import { connectionOf, settingsOf } from "../db/json";
+import type { Proposed } from "./draft";
 import { type Sample, sampleFolders } from "./sample";
 
 /** The settings of the ingestion that loads a datasource, if Henge has one. */
@@ -33,10 +33,10 @@ export async function factsOf(
   const place = placeOf(dataset);
   if ("connection" in place) {
     // The right to see the dataset is the right to read it, even for a team that could not have defined it.
-    const connection = await proposed(
-      { ...catalog, actor: { ...catalog.actor, role: "admin" } },
-      catalog.manifests,
-    ).find("Connection", place.connection, ["dataset"]);
+    const name = place.connection;
+    const connection =
+      catalog.manifests.filter((each) => each.kind === "Connection").find((each) => each.name === name) ??
+      connectionOf(await catalog.db.connection.findUniqueOrThrow({ where: { name } }));
     const partitionSize = place.snapshots ? "all" : partitionSizeOf(place.path);
     const before = partitionSize === "all" ? undefined : options.before;
     const sample = await catalog.ask(["sample", connection, cluster, place, before], () =>

@@ -64,12 +64,7 @@ export function passOpener(db: Db) {
       return { ...common, source: folderSource(store, folders), sourceSince, hasSpareBudget: store.hasSpare };
     }
     const { datasource } = settings.source;
-    const current = async () =>
-      druidSource(datasource, settings, await upstreamOf(ledger.cluster, datasource, cluster));
-    const source: Source = {
-      inputSource: (await current()).inputSource,
-      list: async (spans) => (await current()).list(spans),
-    };
+    const source = druidSource(datasource, settings, () => upstreamOf(ledger.cluster, datasource, cluster));
     return { ...common, source, sourceSince: () => source, hasSpareBudget: () => true };
   }
 

@@ -18,10 +18,10 @@ export type Changes =
 const bytesPerRow = 16;
 
 /** Partitions as stretches of a Druid datasource. A census knows each by its start, so that is every file's path. */
-export function druidSource(datasource: string, calendar: Calendar, changes: Changes): Source {
+export function druidSource(datasource: string, calendar: Calendar, changesNow: () => Promise<Changes>): Source {
   const named = (span: Span) => `${datasource} for ${label(span.start, calendar.zone, calendar.periodSize)}`;
 
-  async function listings(partitions: Span[]): Promise<Listing[]> {
+  async function listings(partitions: Span[], changes: Changes): Promise<Listing[]> {
     if ("segments" in changes) {
       const visible = visibleIn(await changes.segments(partitions), partitions);
       return partitions.map((span) => {
@@ -54,8 +54,8 @@ export function druidSource(datasource: string, calendar: Calendar, changes: Cha
 
   return {
     inputSource: (_files, span) => segmentsOf(datasource, span),
-    list: (partitions) =>
-      listings(partitions).catch((error: unknown) =>
+    list: async (partitions) =>
+      listings(partitions, await changesNow()).catch((error: unknown) =>
         partitions.map((span): Listing => ({ folder: named(span), found: "error", error: messageOf(error) })),
       ),
   };
